@@ -1,0 +1,1 @@
+"""The `jamrec` command: one module for each subcommand."""

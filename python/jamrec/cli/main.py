@@ -1,0 +1,67 @@
+"""The entry point: picks a subcommand and turns its failures into exit statuses."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from .. import __version__
+from ..errors import InputError
+
+COMMANDS = {
+    "replay": "classify every CPI of recordings",
+    "live": "classify what a radio receives",
+    "inspect": "describe a recording and estimate its radar profile",
+    "calibrate": "learn the unjammed background from a clean recording",
+    "simulate": "write labelled SigMF recordings",
+    "train": "train a model",
+    "evaluate": "score a model",
+    "watch": "follow running receivers",
+    "doctor": "check the installation",
+    "sar": "find false targets in SAR images",
+    "demo": "replay a simulated recording and compare with the truth",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    """Only the chosen command is imported: the others may need PyTorch or Qt."""
+    parser = _Parser(prog="jamrec", description="Recognise the jamming in a radar's signal.")
+    parser.add_argument("--version", action="version", version=f"gr-jamrec {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            import_module(f".{name}", __package__).add_arguments(subparser)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns 0 when done, 2 for unusable input or options, 1 for a failure while running."""
+    argv = sys.argv[1:] if argv is None else list(argv)
+    # GNU Radio logs to stdout by default, which would corrupt --json.
+    os.environ["GR_CONF_LOG_LOG_FILE"] = "stderr"
+    try:
+        args = _parser(argv[0] if argv else None).parse_args(argv)
+        return import_module(f".{args.command}", __package__).run(args)
+    except InputError as error:
+        return _fail(error, 2)
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        return _fail(error, 1)
+    except KeyboardInterrupt:
+        return 130
+
+
+def _fail(error: Exception, status: int) -> int:
+    print("jamrec:", *str(error).splitlines(), file=sys.stderr)
+    return status
