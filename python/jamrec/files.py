@@ -1,0 +1,47 @@
+"""Writing files so that a failure leaves the old state, never half of the new."""
+
+import contextlib
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from .errors import InputError
+
+
+def check_writable(path: str | os.PathLike[str], overwrite: bool = True) -> None:
+    """Refuses an output path now, before the work whose result it is to hold."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"{path} is a folder or a device: give the name of a file")
+    if target.exists() and not overwrite:
+        raise InputError(f"{path} exists already: remove it or choose another name")
+    if not target.parent.is_dir():
+        raise InputError(f"cannot write {path}: its folder does not exist")
+    if not os.access(target.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: its folder is read-only")
+
+
+@contextlib.contextmanager
+def atomic_write(path: str | os.PathLike[str], overwrite: bool = True) -> Iterator[BinaryIO]:
+    """A binary file that takes the name `path` only if the block ends without an exception."""
+    check_writable(path, overwrite)
+    target = Path(path).resolve()
+    partial = target.with_name(f".jamrec-{secrets.token_hex(8)}.part")
+    try:
+        file = partial.open("xb")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    try:
+        with file:
+            yield file
+            check_writable(path, overwrite)
+            if target.exists():
+                shutil.copymode(target, partial)
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

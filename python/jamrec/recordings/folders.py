@@ -1,0 +1,57 @@
+"""Finding the recordings in folders."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..errors import InputError
+from . import sigmf_archive
+from .opening import CONTAINERS
+from .sample_types import RAW_FORMATS
+from .sigmf_metadata import described_file, sibling
+
+# These could hold anything, so they are tried, and reported if they turn out unreadable.
+_UNTYPED = (".bin", ".dat", ".iq", ".raw", ".tmp", ".prm", ".meta")
+_EXTENSIONS = (
+    *CONTAINERS,
+    *(f".{name}" for name in RAW_FORMATS),
+    *sigmf_archive.EXTENSIONS,
+    *_UNTYPED,
+    ".sigmf-data",
+)
+
+
+def find_recordings(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    """Files as given and folders searched in depth, in a fixed order, each recording once."""
+    found: dict[Path, Path] = {}
+    for path in map(Path, paths):
+        files = _search(path) if path.is_dir() else [path]
+        if not files:
+            raise InputError(f"{path}: this folder holds no recordings; name the files themselves")
+        for file in files:
+            found.setdefault(_identity(file), file)
+    return list(found.values())
+
+
+def _search(folder: Path) -> list[Path]:
+    files = []
+    for path in sorted(folder.rglob("*")):
+        if not path.is_file() or any(part[0] == "." for part in path.relative_to(folder).parts):
+            continue
+        if path.suffix.lower() == ".sigmf-meta":
+            name = described_file(path)
+            files.append(path.parent / str(name) if name else path)
+        elif path.suffix.lower() == ".sigmf-data" and sibling(path, ".sigmf-meta").exists():
+            continue
+        elif path.name.lower().endswith(_EXTENSIONS) or Path(f"{path}.hdr").exists():
+            files.append(path)
+    return files
+
+
+def _identity(path: Path) -> Path:
+    """The same for both files of a pair, which a shell's `*` gives one after the other."""
+    suffix = path.suffix.lower()
+    if suffix == ".sigmf-meta":
+        name = described_file(path)
+        path = path.parent / str(name) if name else sibling(path, ".sigmf-data")
+    return (path.with_suffix("") if suffix == ".hdr" else path).resolve()

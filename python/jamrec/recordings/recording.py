@@ -1,0 +1,109 @@
+"""An open recording: the part that was asked for, as one stream of complex64."""
+
+import contextlib
+import dataclasses
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from ..errors import InputError
+from ..radar import Radar
+from . import fitting
+from .contents import Contents
+from .segments import Segment, find_segments, time_at
+
+
+class Recording:
+    """Made by `open_recording`. Positions count from the first sample delivered.
+
+    `start` is that sample's index in the file, and `length` is None for a pipe of unknown length.
+    A segment after the first marks a gap or a retune. `notes` are oddities that the user should
+    hear of.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        contents: Contents,
+        files: contextlib.ExitStack,
+        radar: Radar | None,
+        sample_rate: float | None,
+        start_s: float | None,
+        duration_s: float | None,
+        swap_iq: bool,
+    ) -> None:
+        self.path, self.contents, self.sample_rate = path, contents, sample_rate
+        self.notes = [f"{path}: {note}" for note in contents.notes]
+        self._files, self._swap_iq, self._position = files, swap_iq, 0
+        self.start = fitting.sample_at(start_s, "--start", radar, sample_rate) if start_s else 0
+        self._limit = None
+        if duration_s is not None:
+            self._limit = fitting.sample_at(duration_s, "--duration", radar, sample_rate)
+        self.length = contents.samples.length
+        if self.length is not None:
+            self.length = self._limit = self._samples_left(self.length)
+        rate = fitting.stream_rate(radar, sample_rate)
+        duty = rate / sample_rate if rate and sample_rate else 1.0
+        segments = find_segments(contents.marks, rate, duty)
+        skipped = [segment for segment in segments if segment.offset <= self.start]
+        first = Segment(0, time_at(skipped[-1], self.start, rate), skipped[-1].frequency)
+        self.segments = [first] + [
+            dataclasses.replace(segment, offset=segment.offset - self.start)
+            for segment in segments[len(skipped) :]
+            if segment.offset - self.start < (self.length or 0)
+        ]
+        self._radar = radar and fitting.radar_from(radar, self.start, skipped)
+
+    @property
+    def radar(self) -> Radar:
+        """The profile that it was opened with, completed and fitted to the delivered stream."""
+        if self._radar is None:
+            raise ValueError("this recording was opened without a radar")
+        return self._radar
+
+    @property
+    def frequency(self) -> float | None:
+        """The tuned frequency at the start, where the file states one."""
+        return self.segments[0].frequency
+
+    def read_into(self, out: np.ndarray) -> int:
+        """Fills a contiguous complex64 vector and returns the count: fewer only at the end."""
+        if out.dtype != np.complex64 or out.ndim != 1 or not out.flags.c_contiguous:
+            raise ValueError("read_into needs a contiguous complex64 vector")
+        if self._limit is not None:
+            out = out[: max(self._limit - self._position, 0)]
+        count = self.contents.samples.read(self.start + self._position, out)
+        self._position += count
+        if self._swap_iq:
+            pairs, half = out[:count].view(np.uint64), np.uint64(32)
+            np.bitwise_or(pairs << half, pairs >> half, out=pairs)
+        return count
+
+    def read(self, count: int) -> np.ndarray:
+        """The next `count` samples, or those that are left."""
+        out = np.empty(count if self._limit is None else min(count, self._limit), np.complex64)
+        return out[: self.read_into(out)]
+
+    def seek(self, position: int) -> None:
+        """Moves to a sample of the delivered stream. A pipe cannot."""
+        if self.length is None or position < 0:
+            raise ValueError(f"cannot seek to {position} in {self.path}")
+        self._position = position
+
+    def close(self) -> None:
+        """Closes its files."""
+        self._files.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _samples_left(self, stored: int) -> int:
+        if stored == 0:
+            raise InputError("is empty: it holds no samples")
+        if self.start >= stored:
+            raise InputError(f"--start is sample {self.start}, past the end at {stored}")
+        return stored - self.start if self._limit is None else min(stored - self.start, self._limit)
