@@ -1,0 +1,82 @@
+"""A model file: weights, their description and an ONNX graph in one safetensors file."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from ..errors import InputError
+from ..files import atomic_write
+
+FORMAT_VERSION = 1
+MAX_FILE_BYTES = 2**30
+_METADATA_KEY = "jamrec"
+_GRAPH_KEY = "onnx.graph"
+
+
+@dataclasses.dataclass(frozen=True)
+class ModelFile:
+    """`graph` holds no weights of its own: it refers to `weights` by name."""
+
+    description: dict[str, Any]
+    weights: dict[str, np.ndarray]
+    graph: bytes
+
+
+def save(path: str | os.PathLike[str], model: ModelFile) -> None:
+    tensors = {**model.weights, _GRAPH_KEY: np.frombuffer(model.graph, np.uint8)}
+    header = {
+        "version": FORMAT_VERSION,
+        "checksum": _checksum(model.description, tensors),
+        "description": model.description,
+    }
+    with atomic_write(Path(path)) as file:
+        file.write(safetensors.numpy.save(tensors, {_METADATA_KEY: json.dumps(header)}))
+
+
+def load(path: str | os.PathLike[str], kind: str) -> ModelFile:
+    """Reads a model whose description has this "kind", or raises `InputError`."""
+    path = Path(path)
+    if not path.is_file():
+        raise InputError(f"there is no model file {path}: check the path")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MiB for a model")
+    damaged = f"{path} is damaged or is not a jamrec model ({{}}): copy or train it again"
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            header = json.loads((file.metadata() or {})[_METADATA_KEY])
+            if header["version"] > FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has model format {header['version']} and this gr-jamrec reads "
+                    f"format {FORMAT_VERSION}: upgrade gr-jamrec"
+                )
+            tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
+        description = header["description"]
+        intact = header["checksum"] == _checksum(description, tensors)
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(damaged.format(f"it has no {error} entry")) from error
+    except (safetensors.SafetensorError, OSError, TypeError, ValueError) as error:
+        raise InputError(damaged.format(error)) from error
+    if not intact:
+        raise InputError(damaged.format("its checksum is wrong"))
+    if description.get("kind") != kind:
+        raise InputError(f"{path} is a {description.get('kind')} model: give a {kind} model here")
+    graph = tensors.pop(_GRAPH_KEY).tobytes()
+    return ModelFile(description, tensors, graph)
+
+
+def _checksum(description: dict[str, Any], tensors: dict[str, np.ndarray]) -> int:
+    checksum = zlib.crc32(json.dumps(description).encode())
+    for name in sorted(tensors):
+        checksum = zlib.crc32(name.encode() + tensors[name].tobytes(), checksum)
+    return checksum

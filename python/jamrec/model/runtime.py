@@ -1,0 +1,67 @@
+"""Where a model runs, and the ONNX Runtime session that runs it on a CPU."""
+
+from __future__ import annotations
+
+import ctypes
+import importlib.util
+import re
+from collections.abc import Callable
+from types import ModuleType
+
+import numpy as np
+
+from ..errors import InputError
+from .file import ModelFile
+
+Runner = Callable[[np.ndarray], np.ndarray]
+INPUT_NAME = "input"
+
+
+def require_torch(purpose: str) -> ModuleType:
+    if importlib.util.find_spec("torch") is None:
+        raise InputError(f"{purpose} needs PyTorch: pip install torch onnx")
+    return importlib.import_module("torch")
+
+
+def pick_device(name: str) -> str:
+    """Turns "auto" into "cpu" or "cuda", and refuses a device that is not there."""
+    if name == "cpu":
+        return name
+    if name == "auto":
+        usable = _has_cuda_driver() and importlib.util.find_spec("torch") is not None
+        return "cuda" if usable and require_torch("a GPU").cuda.is_available() else "cpu"
+    match = re.fullmatch(r"cuda(?::(\d+))?", name)
+    if match is None:
+        raise InputError(f"unknown device {name!r}: use auto, cpu, cuda or cuda:N")
+    count = require_torch("a GPU").cuda.device_count()
+    if int(match[1] or 0) >= count:
+        raise InputError(f"there is no device {name}: PyTorch sees {count} GPUs; use cpu")
+    return name
+
+
+def _has_cuda_driver() -> bool:
+    """Costs microseconds, where asking PyTorch costs the seconds of its import."""
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    return True
+
+
+def onnx_runner(model: ModelFile, threads: int = 1) -> Runner:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    weights = {
+        name: onnxruntime.OrtValue.ortvalue_from_numpy(model.weights[name].astype(np.float32))
+        for name in model.description["graph_weights"]
+    }
+    options.add_external_initializers(list(weights), list(weights.values()))
+    session = onnxruntime.InferenceSession(model.graph, options, ["CPUExecutionProvider"])
+
+    def run(batch: np.ndarray) -> np.ndarray:
+        return session.run(None, {INPUT_NAME: np.ascontiguousarray(batch, np.float32)})[0]
+
+    return run

@@ -1,0 +1,1 @@
+"""Training. `loop`, `task`, `stream` and `pool` are generic; the rest trains MDFNet."""

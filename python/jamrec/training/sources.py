@@ -1,0 +1,47 @@
+"""Where examples come from. A source is a picklable function from an index to an example."""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+import json
+
+import numpy as np
+
+from ..radar import Radar
+from ..simulation import Example, draw
+from .rows import Source
+
+
+@dataclasses.dataclass(frozen=True)
+class Simulated:
+    mix: str
+    seed: int
+    radar: Radar | None = None
+
+    def __call__(self, index: int) -> Example:
+        return draw(self.mix, self.seed, index, self.radar)
+
+
+@dataclasses.dataclass(frozen=True)
+class Blend:
+    """Takes from each source in turn."""
+
+    sources: tuple[Source, ...]
+
+    def __call__(self, index: int) -> Example:
+        return self.sources[index % len(self.sources)](index)
+
+
+def fingerprint(value: object) -> str:
+    """A short name for sources and the like that changes when their contents do."""
+
+    def plain(part: object) -> object:
+        if isinstance(part, np.ndarray):
+            return hashlib.sha256(part.tobytes()).hexdigest()
+        if dataclasses.is_dataclass(part):
+            fields = [getattr(part, field.name) for field in dataclasses.fields(part)]
+            return [type(part).__name__, fields]
+        return str(part)
+
+    return hashlib.sha256(json.dumps(value, default=plain).encode()).hexdigest()[:16]

@@ -1,0 +1,125 @@
+"""Carries out a plan, from the first example to the model file's contents."""
+
+from __future__ import annotations
+
+import contextlib
+import platform
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .. import __version__
+from ..model import export, validity
+from ..model.classifier import KIND
+from ..model.file import ModelFile
+from ..model.mdfnet import MDFNet
+from ..verdict import calibration
+from . import checkpoint as checkpoints
+from . import team
+from .growing import started_from
+from .jamming_task import JammingTask, predict
+from .loop import Outcome, fit
+from .plan import Plan
+from .sources import fingerprint
+from .supply import Resources, Supply
+
+
+class _EndlessTask(JammingTask):
+    """Its pool takes in new examples all along, and a resumed run goes on to newer ones."""
+
+    def __init__(self, plan: Plan, supply: Supply) -> None:
+        super().__init__(
+            plan.format, supply.pool, supply.validation, plan.recipe.batch, plan.mining
+        )
+        self._supply = supply
+
+    def batch(self, size: int) -> tuple[Tensor, ...]:
+        self._review()
+        self._supply.top_up()
+        return super().batch(size)
+
+    def state(self) -> dict[str, Tensor]:
+        return {"made": torch.tensor(self._supply.made)}
+
+    def restore(self, state: dict[str, Tensor]) -> None:
+        """`train` has given the count to the supply already."""
+
+
+def train(
+    plan: Plan, resources: Resources, device: torch.device, checkpoint: Path, command: str
+) -> tuple[ModelFile, Outcome] | None:
+    """None on all but the first of several processes. An unfinished run gives its best so far."""
+    identity, made = _identity(plan), 0
+    if checkpoint.exists():
+        made = int(
+            checkpoints.load(checkpoint, {**identity, **plan.recipe.settings()})
+            .parts["task"]
+            .get("made", 0)
+        )
+    with contextlib.closing(Supply(plan, resources, device, made)) as supply:
+        torch.manual_seed(plan.recipe.seed)
+        network = MDFNet(plan.architecture, len(plan.classes))
+        if plan.start is not None:
+            network = started_from(plan.start, plan.classes)
+        supply.start()
+        task = (
+            JammingTask(plan.format, supply.pool, supply.validation, plan.recipe.batch, plan.mining)
+            if plan.examples
+            else _EndlessTask(plan, supply)
+        )
+        torch.backends.cudnn.benchmark = True
+        outcome = fit(network, task, plan.recipe, device, checkpoint, identity)
+        torch.backends.cudnn.benchmark = False
+    if team.rank() != 0:
+        return None
+    run = {
+        "command": command,
+        "version": __version__,
+        "data": plan.data,
+        "examples": supply.made,
+        "recipe": plan.recipe.settings(),
+        "hardware": torch.cuda.get_device_name() if device.type == "cuda" else platform.machine(),
+        "processes": team.size(),
+        **vars(outcome),
+    }
+    return describe(network, plan, supply.validation, run), outcome
+
+
+def describe(
+    network: MDFNet, plan: Plan, validation: Mapping[str, Tensor], run: dict[str, Any]
+) -> ModelFile:
+    """Packs a network with its history, and with a calibration fitted to the stored weights."""
+    truth = plan.format.fields(torch.cat(list(validation.values())))
+    earlier = plan.start.description if plan.start else {}
+    description = {
+        "kind": KIND,
+        "classes": list(plan.classes),
+        "views": plan.architecture.views,
+        "views_version": network.layout.version,
+        "input_size": network.layout.network_size,
+        "architecture": plan.architecture.to_dict(),
+        "radars": validity.ranges(np.exp2(truth.log2_radar.float().cpu().numpy())),
+        "training": [*earlier.get("training", []), run],
+    }
+    model = export.pack(network, truth.inputs[:2].float(), description)
+    if run["best_step"] == 0 and earlier.get("classes") == description["classes"]:
+        model.description["calibration"] = earlier["calibration"]
+        return model
+    export.restore(network, model)
+    outputs = predict(network, truth.inputs, plan.recipe.batch).cpu().numpy()
+    types, presence = truth.types.cpu().numpy() > 0, truth.presence.cpu().numpy() > 0
+    model.description["calibration"] = calibration.fit(outputs, types, presence, plan.classes)
+    return model
+
+
+def _identity(plan: Plan) -> dict[str, Any]:
+    return {
+        "network": fingerprint((plan.architecture, plan.classes, plan.format.input_size)),
+        "data": fingerprint((plan.training, plan.examples)),
+        "validation": fingerprint(dict(plan.validation)),
+        "init": plan.start and fingerprint(plan.start.weights),
+    }
