@@ -23,11 +23,12 @@ inline float sine(turns_t turns)
 
 inline float cosine(turns_t turns) { return sine(turns + 0x40000000u); }
 
-//! The fraction of a number of cycles (of size under 2^31) as turns.
+//! The fraction of a number of cycles (of size under 2^51) as turns.
 inline turns_t to_turns(double cycles)
 {
-    const double fraction = cycles - static_cast<double>(static_cast<std::int32_t>(cycles));
-    return static_cast<turns_t>(static_cast<std::int32_t>(fraction * 0x1p30)) << 2;
+    constexpr double rounder = 0x1.8p52; // adding it leaves no bits for a fraction
+    const double fraction = cycles - ((cycles + rounder) - rounder);
+    return static_cast<turns_t>(static_cast<std::int32_t>(fraction * 0x1p31)) << 1;
 }
 
 //! The natural logarithm of a positive, normal number.

@@ -52,7 +52,7 @@ class Canvas:
         self.still = style.doppler_offset + style.free_running_mixer * self.centre * self.period
 
     def path(self, delay: float, doppler: float) -> Path:
-        """The path of a real object, whose range follows its Doppler if the style has range walk."""
+        """The path of a real object, whose range follows its Doppler if the style says so."""
         carrier = self.radar.carrier
         if self.style.range_walk and carrier:
             return Path(delay, doppler, -doppler * self.radar.rate / carrier)

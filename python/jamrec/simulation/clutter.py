@@ -89,7 +89,7 @@ def _spectrum(rng: Rng, kind: str) -> tuple[float, float]:
 def _tones(
     rng: Rng, kind: str, spread: float, pulses: int, power: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Offsets from the mean Doppler, out to where the spectrum meets the noise, and their shares."""
+    """Offsets from the mean Doppler, out to where they sink into noise, and their shares."""
     if spread == 0 or pulses == 1:
         return np.zeros(1), np.ones(1)
     depth = math.log(10 + 10 * power * pulses)
@@ -98,6 +98,8 @@ def _tones(
     step = min(_TONE_SPACING_BINS / pulses, 1.5 * spread)
     count = math.ceil(min(reach, 0.5) / step)
     offsets = np.arange(-count, count + 1) * (step if reach < 0.5 else 1 / (2 * count + 1))
+    # Evenly spaced tones would make a stream's clutter repeat.
+    offsets += rng.uniform(-0.25, 0.25, len(offsets)) * step * (offsets != 0)
     aliases = abs(offsets + np.array([[-1], [0], [1]])) / spread
     shares = np.exp(-math.sqrt(2) * aliases if wind_blown else -(aliases**2) / 2).sum(axis=0)
     if kind == "ground" and chance(rng, 0.5):

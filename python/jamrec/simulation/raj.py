@@ -17,9 +17,10 @@ DOPPLER_PULL = 0.32
 RANGE_PULL = 0.834
 
 
-def raj_jammer(rng: Rng, canvas: Canvas, label: str, scale: tuple[float, float]) -> Jammer:
-    """`scale` is what the table's microsecond and megahertz are in samples and cycles per sample."""
-    us, mhz = scale
+def raj_jammer(rng: Rng, canvas: Canvas, label: str, scaled: bool = True) -> Jammer:
+    """If `scaled`, the table's times go as T / 6 µs and its frequencies as B / 150 MHz."""
+    us = canvas.width / 6 if scaled else canvas.radar.rate / 1e6
+    mhz = canvas.bandwidth / 150 if scaled else 1e6 / canvas.radar.rate
     pulse, style = canvas.pulse, canvas.style
     lag = rng.uniform(0, 0.5) * us
     match label:
@@ -85,12 +86,12 @@ def noise_convolution(canvas: Canvas) -> Barrage:
 def slice_repeater(
     pulse: Waveform, style: Style, width: float, repeats: int, idle: float = 0.0
 ) -> list[Waveform]:
-    """ISDR or ISRR, ending as the style has it, but never with less than two repeats in all."""
+    """ISDR or ISRR, ending as the style has it."""
     period = (repeats + 1) * width + idle
-    whole_slices = int((pulse.stop - width) // period) + 1
     taken = pulse
-    if style.last_slice == "dropped" and whole_slices * repeats >= 2:
-        taken = pulse.cut(0, whole_slices * period)
+    if style.last_slice in ("whole slices", "whole periods"):
+        needed = width if style.last_slice == "whole slices" else period
+        taken = pulse.cut(0, (max((pulse.stop - needed) // period, 0) + 1) * period)
     parts = repeaters.isrr(taken, width, repeats, idle)
     # Cut down to one slice's repeats, ISRR would be CI.
     if style.last_slice == "cut" and pulse.stop > period + 2 * width:

@@ -26,9 +26,7 @@ _WIDE_JSRS_DB = {(-10.0, -2.0): 0.4, (-2.0, 20.0): 7, (20.0, 60.0): 2.5}
 def paper_jammer(scene: Scene, label: str, jnr_db: float, scaled: bool) -> Example:
     """The benchmark's scene, with its table as it stands or scaled to the radar."""
     rng, canvas = scene.rng, scene.canvas
-    rate = canvas.radar.rate
-    scale = (canvas.width / 6, canvas.bandwidth / 150) if scaled else (rate / 1e6, 1e6 / rate)
-    jammer = raj.raj_jammer(rng, canvas, label, scale)
+    jammer = raj.raj_jammer(rng, canvas, label, scaled)
     doppler = rng.uniform(-raj.TARGET_DOPPLER, raj.TARGET_DOPPLER)
     scene.add_jammer(jammer, label, jnr_db, pick(rng, raj.JSRS_DB), doppler)
     example = labelled(scene)
@@ -129,6 +127,6 @@ def quiet_scene(rng: Rng, radar: Radar) -> Scene:
 def _wide_jammer(scene: Scene, label: str) -> Jammer:
     rng, canvas = scene.rng, scene.canvas
     if chance(rng, 0.12):
-        return raj.raj_jammer(rng, canvas, label, (canvas.width / 6, canvas.bandwidth / 150))
+        return raj.raj_jammer(rng, canvas, label)
     build = wide_noise if label in NOISE_TYPES else wide_repeater
     return build(rng, canvas, label, scene.room)

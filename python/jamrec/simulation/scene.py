@@ -40,9 +40,9 @@ class Placed:
 class Scene:
     """Add the background first: jammers are placed and judged against it."""
 
-    def __init__(self, rng: Rng, radar: Radar, style: Style) -> None:
+    def __init__(self, rng: Rng, radar: Radar, style: Style, index: int = 0) -> None:
         self.rng = rng
-        self.canvas = Canvas(rng, radar, style)
+        self.canvas = Canvas(rng, radar, style, index)
         self.receiver = Receiver()
         self.echoes: list[Echo] = []
         self.clutter: list[Clutter] = []
@@ -145,7 +145,7 @@ class Scene:
             full_scale = loading(canvas.iq, rng.uniform(2, 5)) if coarse else peak(canvas.iq)
             full_scale *= 1 if coarse else receiver.headroom
         self.rounding_noise = receiver.convert(canvas.iq, full_scale or 0.0)
-        return canvas.iq[: canvas.radar.cpi_samples]
+        return canvas.iq
 
     def _delay_for(self, jammer: Jammer) -> float:
         if self.open is None:

@@ -17,7 +17,9 @@ class Style:
     range_walk: bool = False
     steady_state: bool = True  # pulses from before the CPI overrun into it
     free_running_mixer: bool = False  # the offset's phase runs on from pulse to pulse
-    last_slice: str = "shortened"  # or "dropped"; or "cut", when nothing outlasts the pulse
+    #: A repeater's last slice is "shortened" by the pulse's end, or it takes only "whole slices"
+    #: or "whole periods", or its output is "cut" where the pulse ends.
+    last_slice: str = "shortened"
     continuous_sub_chirps: bool = False
     random_phases: bool = False  # of repeats, sub-chirps and teeth
     real_noise: bool = False  # in a noise product
@@ -34,7 +36,9 @@ class Style:
             range_walk=chance(rng, 0.25),
             steady_state=chance(rng, 0.65),
             free_running_mixer=chance(rng, 0.3),
-            last_slice=weighted(rng, {"shortened": 6, "dropped": 2.5, "cut": 1.5}),
+            last_slice=weighted(
+                rng, {"shortened": 5.5, "whole slices": 1.5, "whole periods": 1.5, "cut": 1.5}
+            ),
             continuous_sub_chirps=chance(rng, 0.3),
             random_phases=chance(rng, 0.3),
             real_noise=chance(rng, 0.2),

@@ -20,8 +20,8 @@ _PULL_OFFS = frozenset(PULL_OFF_TYPES)
 
 def labelled(scene: Scene) -> Example:
     """Finishes a scene."""
-    iq, tags = scene.received(), _tags(scene)
     radar = scene.canvas.radar
+    iq, tags = scene.received()[: radar.cpi_samples], _tags(scene)
     if not scene.jammers:
         return Example(radar, iq, NONE, math.nan, *_unjammed(scene), tags)
     first = max(scene.jammers, key=lambda placed: placed.power)

@@ -85,7 +85,7 @@ def superpose(parts: Sequence[Waveform]) -> Waveform:
 
 
 def chirp(width: float, sweep: float, centre: float = 0.0) -> Waveform:
-    """Equation 1: rect(t / T) exp(j 2 pi (f0 t + k t^2 / 2)), k = sweep / T, moved to start at 0."""
+    """Equation 1: rect(t / T) exp(j 2 pi (f0 t + k t^2 / 2)), k = sweep / T, starting at 0."""
 
     def at(t: np.ndarray) -> np.ndarray:
         u = t - width / 2
