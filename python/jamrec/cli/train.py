@@ -77,7 +77,6 @@ def run(args: argparse.Namespace) -> int:
         workers = team.cores() if plan.examples else max(team.cores() - threads, 1)
         if "OMP_NUM_THREADS" not in os.environ:
             torch.set_num_threads(threads)
-            os.environ["OMP_NUM_THREADS"] = "1"  # for the workers
         pool_bytes = args.pool_gb and int(args.pool_gb * 1e9)
         resources = supply.Resources(args.workers or workers, pool_bytes, args.cache)
         command = shlex.join(["jamrec", *sys.argv[1:]])

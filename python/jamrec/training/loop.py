@@ -85,7 +85,7 @@ class _Run:
         loss_sum, summed = torch.zeros((), device=self.device), 0
         with progress.bar("training", 1.0, done) as bar:
             while done < 1 and outcome.seconds - earlier_seconds < 60 * recipe.slice_minutes:
-                loss_sum += self._step(recipe.rate_at(done))
+                loss_sum += self._step(recipe.rate_at(done, outcome.steps))
                 summed += 1
                 outcome.seconds = earlier_seconds + team.agreed(
                     time.monotonic() - started, self.device

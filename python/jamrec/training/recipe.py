@@ -6,6 +6,7 @@ import dataclasses
 import math
 
 _WARM_UP = 0.03
+_MIN_WARM_UP_STEPS = 100
 _FINAL_RATE = 0.01
 
 
@@ -37,7 +38,9 @@ class Recipe:
         by_time = seconds / (60 * self.minutes) if self.minutes else 0.0
         return min(max(by_steps, by_time), 1.0)
 
-    def rate_at(self, progress: float) -> float:
+    def rate_at(self, progress: float, steps: int) -> float:
         """Linear warm-up, then half a cosine."""
         shape = min(progress / _WARM_UP, (1 + math.cos(math.pi * progress)) / 2)
+        if self.minutes:  # a GPU's first steps can take longer than the whole warm-up
+            shape = min(shape, steps / _MIN_WARM_UP_STEPS)
         return self.learning_rate * max(shape, _FINAL_RATE)
