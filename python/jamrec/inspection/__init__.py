@@ -1,0 +1,1 @@
+"""What the raw samples say about the receiver and the radar, before any classification."""
