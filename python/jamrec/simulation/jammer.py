@@ -19,7 +19,9 @@ from .waveform import Waveform, superpose
 DETECTABLE_DB = 17.0
 _DETECTABLE_SIGMAS = 8.0
 # A receiver's own filter may fall away outside this frequency, and ripple by this ratio inside.
-_PASSBAND_EDGE = 0.36
+_PASSBAND_EDGE = 0.375
+_PASSBAND = np.linspace(-_PASSBAND_EDGE, _PASSBAND_EDGE, 151)
+_NYQUIST_BAND = np.linspace(-0.5, 0.5, 200, endpoint=False)
 _RIPPLE = 0.6
 
 
@@ -43,6 +45,10 @@ class Jammer(ABC):
     def coherent(self) -> bool:
         """Whether it gathers in one Doppler bin."""
         return False
+
+    def needs_background(self, doppler: float, pulses: int) -> bool:
+        """Whether, however strong, it could as well be clutter or the receiver's own noise."""
+        return self.mimics == "clutter" and abs(math.remainder(doppler, 1)) < 0.01 + 0.5 / pulses
 
     @abstractmethod
     def add(self, rng: Rng, canvas: Canvas, path: Path, power: float) -> None:
@@ -138,6 +144,10 @@ class Barrage(Jammer):
     constant_envelope: bool = False
     bursts: Callable[[Rng, int], np.ndarray] | None = None
 
+    def needs_background(self, doppler: float, pulses: int) -> bool:
+        plain = not (self.constant_envelope or self.bursts)
+        return plain and self.band.response(_PASSBAND).min() ** 2 >= 0.5
+
     def add(self, rng: Rng, canvas: Canvas, path: Path, power: float) -> None:
         noise = self.noise(rng, len(canvas.iq))
         if self.bursts:
@@ -148,8 +158,8 @@ class Barrage(Jammer):
     def margin_db(self, canvas: Canvas, ratio: float) -> float:
         """By the best of three signs: its spectrum, its envelope, and its going on and off."""
         root = math.sqrt(len(canvas.iq)) / _DETECTABLE_SIGMAS
-        shape = self.band.response(np.linspace(-0.5, 0.5, 200, endpoint=False)) ** 2.0
-        passed = 1 + ratio * shape[28:173] / max(shape.mean(), 1e-3)
+        share = max(np.mean(self.band.response(_NYQUIST_BAND) ** 2.0), 1e-3)
+        passed = 1 + ratio * self.band.response(_PASSBAND) ** 2.0 / share
         contrast = passed.max() / passed.min() - 1
         margins = [min(contrast / _RIPPLE, float(passed.std() / passed.mean()) * root)]
         if self.band.order < 3 and self.band.width > 2 * _PASSBAND_EDGE:

@@ -6,7 +6,7 @@ from typing import Any
 from ..labels import NONE, PULL_OFF_TYPES
 from .dice import to_db
 from .example import ABSENT, FOREIGN, PRESENT, UNDECIDABLE, Example
-from .jammer import DETECTABLE_DB
+from .jammer import DETECTABLE_DB, Repeater
 from .scene import Placed, Scene
 from .targets import Echo
 
@@ -33,9 +33,9 @@ def labelled(scene: Scene) -> Example:
         presence = (PRESENT if certain else UNDECIDABLE) | FOREIGN
     tags |= first.jammer.tags
     tags["margin_db"] = scene.margin_db(first.jammer, first.power, first.doppler)
-    tags["over_floor_db"] = to_db(
-        first.power / scene.floor(first.doppler if first.jammer.coherent else None)
-    )
+    if scene.clutter:
+        tags["over_clutter_db"] = _over_clutter_db(scene, first)
+    tags["needs_background"] = first.jammer.needs_background(first.doppler, radar.pulses)
     tags["jsr_db"] = to_db(first.power / first.echo.power) if first.echo else None
     return Example(radar, iq, first.label, to_db(first.power), types, presence, tags)
 
@@ -57,8 +57,7 @@ def _jammed(scene: Scene, placed: Placed) -> Answers:
     margin_db = scene.margin_db(jammer, placed.power, placed.doppler)
     types = jammer.types
     certain = margin_db > 0 and jammer.mimics != "target"
-    if jammer.mimics == "clutter":
-        certain &= abs(math.remainder(placed.doppler, 1)) > 0.01 + 0.5 / pulses
+    certain &= not jammer.needs_background(placed.doppler, pulses)
     if jammer.needs_echo and placed.echo:
         echo_db = _echo_db(scene, placed.echo)
         certain &= echo_db > DETECTABLE_DB
@@ -72,6 +71,15 @@ def _jammed(scene: Scene, placed: Placed) -> Answers:
     if margin_db < _GUESSABLE_DB and not strong:
         types = frozenset()
     return types, PRESENT if certain else UNDECIDABLE
+
+
+def _over_clutter_db(scene: Scene, placed: Placed) -> float:
+    """After processing, which gathers each copy from a repeater into one cell, but not noise."""
+    jammer, canvas = placed.jammer, scene.canvas
+    clutter = max(scene.floor(placed.doppler if jammer.coherent else None) - 1, 1e-6)
+    if isinstance(jammer, Repeater):
+        return jammer.margin_db(canvas, placed.power / clutter) + DETECTABLE_DB
+    return to_db(placed.power / clutter)
 
 
 def _echo_db(scene: Scene, echo: Echo) -> float:
@@ -96,6 +104,7 @@ def _tags(scene: Scene) -> dict[str, Any]:
         "targets": len(scene.echoes),
         "clutter": "+".join(clutter.kind for clutter in scene.clutter) or None,
         "cnr_db": to_db(sum(c.powers.sum() for c in scene.clutter)) if scene.clutter else None,
+        "needs_background": any(c.fills_doppler(canvas.pulses) for c in scene.clutter),
         "leakage": scene.leakage and scene.leakage.fate,
         "leakage_db": scene.leakage and to_db(scene.leakage.power),
         **dict.fromkeys(scene.receiver.marks, True),

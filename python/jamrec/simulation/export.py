@@ -1,0 +1,63 @@
+"""Simulated scenes as annotated SigMF, each with its radar's profile beside it."""
+
+import itertools
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..files import check_writable
+from ..labels import NONE
+from ..profile import save_profile
+from ..radar import Radar
+from ..recordings.sigmf_writer import SigmfWriter
+from .example import JAMMING, Example
+from .stream import StreamCpi
+
+_DESCRIPTION = "Simulated by gr-jamrec"
+
+
+def write_stream(
+    path: Path, radar: Radar, cpis: Iterable[StreamCpi], overwrite: bool
+) -> list[Path]:
+    """One annotation for each run of CPIs that share a label. Returns the files written."""
+    with _writer(path, radar, overwrite) as writer:
+        runs = itertools.groupby(cpis, lambda cpi: (cpi.label, _strength(cpi.jnr_db)))
+        for (label, fields), run in runs:
+            start = writer.length
+            for cpi in run:
+                writer.write(cpi.iq)
+            writer.annotate(start, writer.length - start, label, fields)
+    return _with_profile(writer, radar, overwrite)
+
+
+def write_example(path: Path, example: Example, overwrite: bool) -> list[Path]:
+    """A recording of one CPI, which also lists the other answers that its samples allow."""
+    jammed = JAMMING in example.presence and example.label != NONE
+    allowed = example.presence - {JAMMING} | (example.types if jammed else frozenset())
+    fields = _strength(example.jnr_db) | {"jamrec:also": sorted(allowed - {example.label})}
+    with _writer(path, example.radar, overwrite) as writer:
+        writer.write(example.iq)
+        writer.annotate(0, writer.length, example.label, fields)
+    return _with_profile(writer, example.radar, overwrite)
+
+
+def _strength(jnr_db: float) -> dict[str, Any]:
+    return {} if math.isnan(jnr_db) else {"jamrec:jnr_db": round(jnr_db, 2)}
+
+
+def _writer(path: Path, radar: Radar, overwrite: bool) -> SigmfWriter:
+    writer = SigmfWriter(
+        path, radar.rate, radar.carrier, description=_DESCRIPTION, overwrite=overwrite
+    )
+    check_writable(writer.meta_path.with_suffix(".toml"), overwrite)
+    return writer
+
+
+def _with_profile(writer: SigmfWriter, radar: Radar, overwrite: bool) -> list[Path]:
+    profile = writer.meta_path.with_suffix(".toml")
+    # Simulated pulses start at sample 0, whatever the recording that a profile was made for.
+    save_profile(
+        radar if radar.first_pulse is None else radar.replace(first_pulse=0), profile, overwrite
+    )
+    return [writer.meta_path, writer.data_path, profile]
