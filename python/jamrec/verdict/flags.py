@@ -1,0 +1,34 @@
+"""What a `cpi` record's `flags` can hold, and the ones that follow from the input alone."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .. import views
+
+NON_FINITE = "non_finite"
+CLIPPED = "clipped"
+SILENT = "silent"
+OUTSIDE_MODEL = "outside_model"
+NEEDS_BACKGROUND = "needs_background"
+NEEDS_HISTORY = "needs_history"
+ABOVE_BACKGROUND = "above_background"
+WITHIN_BACKGROUND = "within_background"
+BELOW_BACKGROUND = "below_background"
+
+# Noise alone puts a few samples on the largest code of a well-driven converter.
+MIN_CLIPPED_FRACTION = 1e-3
+
+_NON_FINITE, _CLIPPED, _POWER = map(views.LEVELS.index, ("non_finite", "clipped", "power"))
+
+
+def input_flags(levels: Sequence[float]) -> list[str]:
+    """From one CPI's `levels`, as the front end measured them."""
+    flags = []
+    if levels[_NON_FINITE]:
+        flags.append(NON_FINITE)
+    if not levels[_POWER] > 0:
+        flags.append(SILENT)
+    elif levels[_CLIPPED] >= MIN_CLIPPED_FRACTION:
+        flags.append(CLIPPED)
+    return flags

@@ -1,0 +1,77 @@
+"""Learns a `Background` from unjammed CPIs."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .. import views
+from ..errors import InputError
+from ..radar import Radar
+from .background import BANDS, DOPPLER_BANDS, FLOOR, LEVEL_COUNT, Background, radar_facts
+from .flags import NON_FINITE, SILENT, input_flags
+from .levels import levels_db, noise_spread_db
+
+MAX_KEPT_CPIS = 8192
+# A CPI whose floor is this far over the quietest quarter's is taken to be jammed after all.
+OUTLIER_DB = 6.0
+
+
+class BackgroundLearner:
+    """Memory is bounded: of a long recording it keeps CPIs spread evenly over the whole."""
+
+    def __init__(self, radar: Radar) -> None:
+        self.cpis = 0
+        self.unusable_cpis = 0
+        self.loud_fraction = 0.0
+        self._radar = radar
+        self._layout = views.layout("cpi")
+        self._kept: list[np.ndarray] = []
+        self._step = 1
+
+    def add(self, items: np.ndarray) -> None:
+        """Takes the output of a front end of format "cpi" that was given no background."""
+        layout = self._layout
+        rows = np.c_[levels_db(items, layout), layout.field(items, "spectrum")]
+        for row, levels in zip(rows, layout.field(items, "levels").tolist(), strict=True):
+            if {NON_FINITE, SILENT}.intersection(input_flags(levels)):
+                self.unusable_cpis += 1
+                continue
+            if self.cpis % self._step == 0:
+                self._kept.append(row.astype(np.float32))
+            self.cpis += 1
+            if len(self._kept) == MAX_KEPT_CPIS:
+                self._kept, self._step = self._kept[::2], 2 * self._step
+
+    def finish(self) -> Background:
+        if not self._kept:
+            cause = "every CPI is all zeros or holds NaN" if self.unusable_cpis else "no whole CPI"
+            raise InputError(f"nothing to learn from ({cause}): give another recording")
+        rows = np.array(self._kept, np.float64)
+        quiet = rows[:, FLOOR] <= np.quantile(rows[:, FLOOR], 0.25, method="lower") + OUTLIER_DB
+        self.loud_fraction = float(1 - quiet.mean())
+        levels, spectra = rows[quiet, :LEVEL_COUNT], rows[quiet, LEVEL_COUNT:]
+        mean_db, spread_db = levels.mean(axis=0), levels.std(axis=0, ddof=len(levels) > 1)
+        return Background(
+            radar=radar_facts(self._radar),
+            cpis=round(self.cpis * quiet.mean()),
+            clutter_limited=self._clutter_limited(mean_db, spread_db, len(levels)),
+            spectrum=spectra.mean(axis=0).astype(np.float32),
+            mean_db=mean_db.astype(np.float32),
+            spread_db=spread_db.astype(np.float32),
+        )
+
+    def _clutter_limited(self, mean_db: np.ndarray, spread_db: np.ndarray, count: int) -> bool:
+        """Receiver noise is steady in time and flat in Doppler. A floor that is not, is clutter."""
+        noise_db = noise_spread_db(self._radar)
+        unsteady = spread_db[FLOOR] > 0.3 + 3 * noise_db
+        profile = np.sort(mean_db[DOPPLER_BANDS])
+        band_noise_db = noise_db * np.sqrt(BANDS / count)
+        sloping = profile[BANDS * 3 // 8] - profile[0] > 0.5 + 2 * band_noise_db
+        return bool(unsteady or (sloping and self._radar.pulses >= BANDS))
+
+
+def learn_background(radar: Radar, iq: np.ndarray) -> Background:
+    """From unjammed samples in memory."""
+    learner = BackgroundLearner(radar)
+    learner.add(views.FrontEnd(radar).process(iq))
+    return learner.finish()
