@@ -1,0 +1,1 @@
+"""False targets in SAR images: focusing, simulation, MFE-STN and screening."""

@@ -1,0 +1,1 @@
+"""True and false target chips, for training and tests."""

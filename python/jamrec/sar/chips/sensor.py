@@ -1,0 +1,78 @@
+"""What differs between sensors and their products: looks, spacing, scaling and compression."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from .draws import log_uniform, pick
+
+_MIN_SIDE = 24
+
+
+def resize(
+    chip: np.ndarray, shape: tuple[int, int], kernel: int = Image.Resampling.BILINEAR
+) -> np.ndarray:
+    return np.asarray(Image.fromarray(chip).resize(shape[::-1], kernel))
+
+
+@dataclass(frozen=True)
+class Product:
+    """The steps from a focused amplitude image to a file. The default changes nothing."""
+
+    looks_px: float = 0.0  # width of the intensity average that multi-looking amounts to
+    zoom: tuple[float, float] = (1.0, 1.0)
+    kernel: int = Image.Resampling.BILINEAR
+    exponent: float = 1.0  # on amplitude: 2 is intensity, 0.5 the "quarter power" display
+    range_db: float = 0.0  # above 0, a decibel display that spans this much
+    white: float = np.inf  # the amplitude that saturates, in units of the true chip's peak
+    levels: int = 0  # above 0, the grey levels kept
+    jpeg_quality: int = 0  # above 0, JPEG compression
+
+    def render(self, chip: np.ndarray) -> np.ndarray:
+        """The stored form of an amplitude chip, with white at 1."""
+        if self.looks_px:
+            chip = np.sqrt(ndimage.gaussian_filter(chip**2, self.looks_px, truncate=2.5))
+        chip = np.minimum(chip / (min(self.white, chip.max()) or 1), 1, dtype=np.float32)
+        if self.range_db:
+            chip = np.maximum(1 + 20 / self.range_db * np.log10(chip + 1e-6), 0)
+        elif self.exponent != 1:
+            chip = chip**self.exponent
+        if self.zoom != (1, 1):
+            rows, columns = (
+                max(_MIN_SIDE, round(length * zoom))
+                for length, zoom in zip(chip.shape, self.zoom, strict=True)
+            )
+            chip = resize(chip, (rows, columns), self.kernel).clip(0, 1)
+        if self.jpeg_quality:
+            file = io.BytesIO()
+            grey = Image.fromarray(np.rint(chip * 255).astype(np.uint8))
+            grey.save(file, "JPEG", quality=self.jpeg_quality)
+            return np.asarray(Image.open(file), np.float32) / 255
+        return np.rint(chip * self.levels) / self.levels if self.levels else chip
+
+
+def draw_product(rng: np.random.Generator, variety: float = 1.0) -> Product:
+    """Another sensor's product. `variety` scales the chance of each step beyond plain storage."""
+
+    def sometimes(chance: float) -> bool:
+        return rng.random() < chance * variety
+
+    zoom = log_uniform(rng, 0.55, 2.2)
+    aspect = log_uniform(rng, 0.75, 1.33) if rng.random() < 0.4 else 1.0
+    kernels = Image.Resampling
+    return Product(
+        looks_px=rng.uniform(0.4, 1.0) if sometimes(0.12) else 0.0,
+        zoom=(zoom * aspect, zoom / aspect) if sometimes(0.45) else (1.0, 1.0),
+        kernel=pick(
+            rng,
+            {kernels.BILINEAR: 4, kernels.BICUBIC: 3, kernels.LANCZOS: 2, kernels.NEAREST: 0.7},
+        ),
+        exponent=log_uniform(rng, 0.4, 2.1) if sometimes(0.35) else 1.0,
+        range_db=rng.uniform(30, 70) if sometimes(0.08) else 0.0,
+        white=(log_uniform(rng, 0.35, 1) if sometimes(0.2) else pick(rng, {1.0: 3, np.inf: 1})),
+        levels=255 if rng.random() < 0.8 else 0,
+        jpeg_quality=int(rng.integers(65, 98)) if rng.random() < 0.4 else 0,
+    )

@@ -1,0 +1,74 @@
+"""Finding and reading SAR images: PNG, JPEG, TIFF and NumPy arrays."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from ..errors import InputError
+from .windows import MIN_CHIP_SIDE
+
+SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".tif", ".tiff", ".npy"}
+_PICTURE_FORMATS = ("JPEG", "PNG", "BMP", "PPM", "TIFF")
+_GREY_MODES = {"L", "I", "F", "I;16", "I;16B", "I;16L"}
+
+
+def find_images(paths: Iterable[Path]) -> Iterator[Path]:
+    """The paths given, each folder replaced by the images under it."""
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        found = sorted(
+            file
+            for file in path.rglob("[!.]*")
+            if file.suffix.lower() in SUFFIXES and not file.is_dir()
+        )
+        if not found:
+            raise InputError(f"{path}: holds no image; expected {' '.join(sorted(SUFFIXES))}")
+        yield from found
+
+
+def _read_picture(path: Path) -> np.ndarray:
+    with Image.open(path, formats=_PICTURE_FORMATS) as picture:
+        return np.asarray(picture if picture.mode in _GREY_MODES else picture.convert("L"))
+
+
+def _read_tiff(path: Path) -> np.ndarray:
+    import tifffile
+
+    with tifffile.TiffFile(path) as tiff:
+        page = tiff.pages.first
+        # Pillow has the codecs and colour models; tifffile has the sample types and the mapping.
+        if (
+            page.compression in tifffile.TIFF.DECOMPRESSORS
+            and page.predictor in tifffile.TIFF.UNPREDICTORS
+            and page.photometric == tifffile.PHOTOMETRIC.MINISBLACK
+        ):
+            return page.asarray(out="memmap")
+    return _read_picture(path)
+
+
+def read_image(path: Path) -> np.ndarray:
+    """The pixels as stored, real or complex. TIFF and `.npy` are mapped, not loaded."""
+    suffix = path.suffix.lower()
+    try:
+        if suffix == ".npy":
+            pixels = np.lib.format.open_memmap(path, mode="r")
+        else:
+            pixels = _read_tiff(path) if suffix in (".tif", ".tiff") else _read_picture(path)
+    except Image.DecompressionBombError:
+        raise InputError(f"{path}: too large to decode whole; save it as TIFF or .npy") from None
+    except Image.UnidentifiedImageError:
+        raise InputError(f"{path}: not a PNG, JPEG, TIFF or .npy image") from None
+    except Exception as error:  # Decoders raise a dozen kinds on a damaged file.
+        raise InputError(f"{path}: unreadable ({getattr(error, 'strerror', 0) or error})") from None
+    pixels = np.asarray(pixels).squeeze()
+    if pixels.ndim != 2 or pixels.dtype.kind not in "uifc":
+        raise InputError(
+            f"{path}: holds {pixels.dtype} of shape {pixels.shape}; save one band of numbers"
+        )
+    if min(pixels.shape) < MIN_CHIP_SIDE:
+        raise InputError(f"{path}: under {MIN_CHIP_SIDE} pixels a side; cut a larger chip")
+    return pixels

@@ -1,0 +1,1 @@
+"""MFE-STN, its backbones and the screening network, in PyTorch."""

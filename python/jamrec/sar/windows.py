@@ -1,0 +1,95 @@
+"""From a chip of any size and scaling to the square that the networks read.
+
+A window is cut at the chip's own pixel spacing, because resizing would wipe out the cue: the
+width of the target's speckle beside that of its background.
+"""
+
+import numpy as np
+
+WINDOW_VERSION = 1
+WINDOW_SIDE = 64
+MIN_CHIP_SIDE = 8
+
+# Speckle this smooth has a grain of about six pixels, so halving the chip loses nothing.
+_OVERSAMPLED_CORRELATION = 0.92
+
+
+def amplitude(pixels: np.ndarray) -> np.ndarray:
+    """Float32 amplitude of real or complex pixels. NaN and infinity become the darkest value."""
+    values = np.asarray(np.abs(pixels) if pixels.dtype.kind == "c" else pixels, np.float32)
+    if pixels.dtype.kind in "fc":
+        finite = np.isfinite(values)
+        if not finite.all():
+            values = np.where(finite, values, values[finite].min() if finite.any() else 0)
+    return values
+
+
+def linear_amplitude(pixels: np.ndarray) -> np.ndarray:
+    """Amplitude is never negative, so an image that mostly is must be in decibels."""
+    values = amplitude(pixels)
+    in_decibels = pixels.dtype.kind in "fi" and values.mean() < 0
+    return 10 ** (np.minimum(values, 300) / 20) if in_decibels else values
+
+
+def block_mean(image: np.ndarray, side: int) -> np.ndarray:
+    """Means of `side` × `side` blocks; rows and columns left over are dropped."""
+    rows, columns = image.shape[0] // side, image.shape[1] // side
+    weights = np.full(side, 1 / side, np.float32)
+    strips = weights @ image[: rows * side, : columns * side].reshape(rows, side, -1)
+    return (strips.reshape(-1, side) @ weights).reshape(rows, columns)
+
+
+def target_centre(chip: np.ndarray) -> tuple[int, int]:
+    """Row and column of the brightest patch, favouring the middle of the chip."""
+    side = max(4, min(chip.shape) // 16)
+    blocks = block_mean(chip, side)
+    blocks = blocks[1:] + blocks[:-1]
+    blocks = blocks[:, 1:] + blocks[:, :-1]
+    rows, columns = ((np.arange(n) + 0.5) / n - 0.5 for n in blocks.shape)
+    score = (blocks - blocks.mean()) * np.outer(1 - 2.5 * rows**2, 1 - 2.5 * columns**2)
+    row, column = divmod(int(score.argmax()), score.shape[1])
+    return (row + 1) * side, (column + 1) * side
+
+
+def crop(chip: np.ndarray, centre: tuple[int, int], side: int) -> np.ndarray:
+    """At most `side` × `side` pixels around `centre`, slid to lie inside the chip."""
+    top, left = (
+        max(0, min(middle - side // 2, length - side))
+        for middle, length in zip(centre, chip.shape, strict=True)
+    )
+    return chip[top : top + side, left : left + side]
+
+
+def speckle_correlation(chip: np.ndarray) -> tuple[float, float]:
+    """Correlation of the speckle between neighbouring rows, and between neighbouring columns.
+
+    Steps of one pixel are compared with steps of six, which leaves out the scene's slow changes.
+    """
+    root = np.sqrt(chip - chip.min())
+
+    def along(image: np.ndarray) -> float:
+        near, far = (np.abs(image[lag:] - image[:-lag]).mean() for lag in (1, 6))
+        return float(1 - (near / far) ** 2) if far > 0 else 0.0
+
+    return along(root), along(root.T)
+
+
+def unit_range(image: np.ndarray) -> np.ndarray:
+    """The image stretched over 0..1, which drops gain and offset."""
+    lifted = image - image.min()
+    return lifted / (lifted.max() or 1)
+
+
+def window(pixels: np.ndarray) -> np.ndarray:
+    """The network's input for a chip: float32, `WINDOW_SIDE` square, 0..1."""
+    chip = linear_amplitude(pixels)
+    square = crop(chip, target_centre(chip), WINDOW_SIDE)
+    if (
+        min(chip.shape) >= 2 * WINDOW_SIDE
+        and min(speckle_correlation(square)) > _OVERSAMPLED_CORRELATION
+    ):
+        return window(block_mean(chip, 2))
+    missing = [WINDOW_SIDE - length for length in square.shape]
+    if any(missing):
+        square = np.pad(square, [(n // 2, n - n // 2) for n in missing], mode="reflect")
+    return unit_range(square)
