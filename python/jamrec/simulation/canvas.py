@@ -11,7 +11,7 @@ from ..radar import Radar
 from .dice import Rng
 from .noise import white, wrapped
 from .style import Style
-from .waveform import Waveform, transmitted
+from .waveform import Waveform, imperfect, transmitted
 
 # No echo or repeat ends more than this many PRIs after its pulse was sent.
 _EARLIER_PULSES = 4
@@ -36,6 +36,8 @@ class Canvas:
     def __init__(self, rng: Rng, radar: Radar, style: Style, index: int = 0) -> None:
         self.radar, self.style = radar, style
         self.pulse = transmitted(radar)
+        if style.pulse_errors:
+            self.pulse = imperfect(self.pulse, *style.pulse_errors)
         self.pulses, self.stride = radar.pulses, radar.stride
         self.width = self.pulse.stop
         self.bandwidth = radar.bandwidth / radar.rate

@@ -9,13 +9,20 @@ import scipy.fft
 from .._sim import phasor
 from . import terrain
 from .canvas import Canvas, Path
-from .dice import Rng, chance, log_uniform, pick
+from .dice import Rng, chance, log_uniform, pick, weighted
 from .noise import convolve_rows, mean_power, white, wrapped
 
 # Tones this many bins apart are, over one CPI, as good as a continuous spectrum.
 _TONE_SPACING_BINS = 0.8
 # A Gaussian spectrum this wide, in PRFs, leaves no Doppler bin free.
 _FILLS_DOPPLER = 0.16
+# Power against distance from the mean Doppler, in spreads. Wind-blown foliage is exponential, and
+# a first-order recursion from pulse to pulse gives a Lorentzian, whose skirts reach every bin.
+_LAWS = {
+    "gaussian": lambda away: np.exp(-(away**2) / 2),
+    "exponential": lambda away: np.exp(-math.sqrt(2) * away),
+    "lorentzian": lambda away: 1 / (1 + (5 * away) ** 2),
+}
 
 
 @dataclass(frozen=True)
@@ -93,15 +100,23 @@ def _tones(
     if spread == 0 or pulses == 1:
         return np.zeros(1), np.ones(1)
     depth = math.log(10 + 10 * power * pulses)
-    wind_blown = kind == "ground" and chance(rng, 0.3)
-    reach = spread * (depth / math.sqrt(2) if wind_blown else math.sqrt(2 * depth))
-    step = min(_TONE_SPACING_BINS / pulses, 1.5 * spread)
+    laws = {
+        "gaussian": 7,
+        "exponential": 2 * (kind == "ground"),
+        "lorentzian": spread < 0.05 and pulses >= 12,
+    }
+    law = weighted(rng, laws)
+    reach = {
+        "gaussian": spread * math.sqrt(2 * depth),
+        "exponential": spread * depth / math.sqrt(2),
+        "lorentzian": 0.5,
+    }[law]
+    step = min(_TONE_SPACING_BINS / pulses, 1 if law == "lorentzian" else 1.5 * spread)
     count = math.ceil(min(reach, 0.5) / step)
     offsets = np.arange(-count, count + 1) * (step if reach < 0.5 else 1 / (2 * count + 1))
     # Evenly spaced tones would make a stream's clutter repeat.
     offsets += rng.uniform(-0.25, 0.25, len(offsets)) * step * (offsets != 0)
-    aliases = abs(offsets + np.array([[-1], [0], [1]])) / spread
-    shares = np.exp(-math.sqrt(2) * aliases if wind_blown else -(aliases**2) / 2).sum(axis=0)
+    shares = _LAWS[law](abs(offsets + np.array([[-1], [0], [1]])) / spread).sum(axis=0)
     if kind == "ground" and chance(rng, 0.5):
         shares[count] += shares.sum() * log_uniform(rng, 0.3, 100)  # what the wind does not move
     return offsets, shares / shares.sum()

@@ -33,11 +33,13 @@ def sweep(rng: Rng, canvas: Canvas) -> np.ndarray:
 
 
 def other_radar(rng: Rng, canvas: Canvas) -> np.ndarray:
-    """Chirps of another slope, or plain pulses, at another PRI."""
+    """Chirps of another slope, plain pulses, or a sister radar's, at another PRI."""
     width = min(max(log_uniform(rng, 0.05, 3) * canvas.width, 8), 0.6 * canvas.stride)
     band = 0.0 if chance(rng, 0.3) else either_sign(rng) * rng.uniform(0.03, 0.9)
     if 0.8 < abs(band / width) / (canvas.bandwidth / canvas.width) < 1.25:
         band /= 2
+    if canvas.pulses >= 8 and chance(rng, 0.15):
+        return _pulse_train(rng, canvas, canvas.pulse.samples())
     return _pulse_train(rng, canvas, chirp(width, band, _centre(rng)).samples())
 
 

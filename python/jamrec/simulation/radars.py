@@ -69,7 +69,7 @@ def draw_radar(rng: Rng, pulses: int, imaging: bool = False) -> Radar:
     gated = imaging or chance(rng, 0.15)
     longest = weighted(rng, _BUDGETS) / max(pulses, 4)
     # The shortest row that there is still needs twice the least time-bandwidth product.
-    most = min(TIME_BANDWIDTH[1], max(longest * 0.45, TIME_BANDWIDTH[0]))
+    most = min(TIME_BANDWIDTH[1], max(longest * (0.7 if imaging else 0.45), TIME_BANDWIDTH[0]))
     product = log_uniform(rng, min(200, most) if imaging else TIME_BANDWIDTH[0], most)
     least_fill = min(max(0.7 if imaging else FILL[0], 2 * product / longest), FILL[1])
     fill = rng.uniform(least_fill, FILL[1])

@@ -28,6 +28,7 @@ class Receiver:
     image: complex = 0.0  # of I/Q imbalance
     dc: complex = 0.0
     spurs: tuple[tuple[float, complex], ...] = ()
+    gain_step_db: float = 0.0  # of an automatic gain control, between two pulses
     bits: int = 0
     #: Full scale over the largest I or Q; under one, it clips.
     headroom: float = 1.0
@@ -74,6 +75,9 @@ class Receiver:
             iq = canvas.iq = _sim.filter(iq, self.taps)
         if self.late_noise:
             iq += white(rng, len(iq)) * np.float32(math.sqrt(self.late_noise))
+        if self.gain_step_db:
+            pulse = whole(rng, 0, canvas.pulses - 1)
+            iq[round(pulse * canvas.stride) :] *= np.float32(math.sqrt(from_db(self.gain_step_db)))
         if self.image:
             iq += np.complex64(self.image) * iq.conj()
         if self.dc:

@@ -7,7 +7,7 @@ import numpy as np
 from ..labels import NOISE_TYPES, PULL_OFF_TYPES, TYPES, UNKNOWN
 from ..radar import Radar
 from . import interference, raj
-from .dice import Rng, chance, from_db, pick, to_db, within
+from .dice import Rng, chance, from_db, log_uniform, pick, to_db, within
 from .example import ABSENT, FOREIGN, PRESENT, Example
 from .jammer import Jammer
 from .receiver import Receiver
@@ -37,11 +37,14 @@ def paper_jammer(scene: Scene, label: str, jnr_db: float, scaled: bool) -> Examp
 
 
 def wide_scene(rng: Rng, radar: Radar) -> Scene:
-    """An empty scene in any style, on a receiver whose clock may be a little off."""
+    """An empty scene in any style, on a radar whose clock and pulse may be a little off."""
     style = Style.draw(rng)
     if chance(rng, 0.08):
         drift, offset = rng.uniform(-4e-6, 4e-6), rng.normal(0, 0.003)
         style = dataclasses.replace(style, clock_drift=drift, doppler_offset=offset)
+    if chance(rng, 0.12):
+        errors = log_uniform(rng, 0.003, 0.1), rng.uniform(0, 0.3), rng.normal(0, 0.25)
+        style = dataclasses.replace(style, pulse_errors=errors)
     return Scene(rng, radar, style)
 
 
@@ -56,7 +59,10 @@ def imaging_scene(rng: Rng, radar: Radar) -> Scene:
     scene = wide_scene(rng, radar)
     scene.add_clutter("imaging", rng.uniform(3, 35))
     receiver = Receiver.draw(rng, scene.canvas) if chance(rng, 0.7) else Receiver()
-    scene.receiver = dataclasses.replace(receiver, bits=pick(rng, (0, 4, 5, 8)))
+    step_db = rng.uniform(-5, 5) * chance(rng, 0.25)
+    scene.receiver = dataclasses.replace(
+        receiver, bits=pick(rng, (0, 4, 5, 8)), gain_step_db=step_db
+    )
     return scene
 
 
@@ -65,7 +71,7 @@ def add_wide_jammer(scene: Scene, label: str, jnr_db: float | None = None) -> No
     rng, canvas = scene.rng, scene.canvas
     jammer = _wide_jammer(scene, label)
     doppler = rng.uniform(-1, 1) * pick(rng, (raj.TARGET_DOPPLER, 0.5))
-    if chance(rng, 0.08):
+    if chance(rng, 0.35 if jammer.tags.get("repeated") else 0.08):
         doppler = 0.0
     if chance(rng, 0.3) and not jammer.needs_echo:
         jammer.doppler_offset = rng.uniform(-0.5, 0.5)

@@ -13,7 +13,7 @@ from .dice import Rng, any_phase, chance, from_db, log_uniform, pick, weighted, 
 from .jammer import Jammer
 from .receiver import Receiver, loading, peak
 from .style import Style
-from .targets import Echo, draw_targets
+from .targets import EXTENT, Echo, draw_targets
 
 _CNRS_DB = {(-15.0, 5.0): 2, (5.0, 35.0): 6, (35.0, 60.0): 2}
 _ALL_DOPPLERS = np.linspace(-0.5, 0.5, 24, endpoint=False)
@@ -26,6 +26,8 @@ class Leakage:
     delay: float
     power: float
     fate: str
+    #: Reflections from the antenna and the radome: their extent, and their share of the power.
+    ringing: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,9 @@ class Scene:
             short = canvas.width < 0.25 * canvas.stride
             delay = 0.0 if canvas.gated or chance(rng, 0.5) else rng.uniform(0, canvas.stride)
             fate = weighted(rng, {"passes": 7, "clips": 1.5 * short, "blanks": 1.5 * short})
-            self.leakage = Leakage(delay, from_db(rng.uniform(5, 70)), fate)
+            rings = rng.uniform(0.1, 1) * EXTENT * canvas.width, from_db(rng.uniform(-40, -8))
+            ringing = rings if chance(rng, 0.25) else None
+            self.leakage = Leakage(delay, from_db(rng.uniform(5, 70)), fate, ringing)
 
     @property
     def open(self) -> tuple[float, float] | None:
@@ -137,6 +141,9 @@ class Scene:
                 full_scale = max(peak(canvas.iq), min(amplitude * log_uniform(rng, 0.05, 0.8), 200))
                 receiver = dataclasses.replace(receiver, bits=receiver.bits or 16)
             canvas.add(canvas.pulse, Path(leakage.delay), amplitude * any_phase(rng))
+            if leakage.ringing:
+                extent, share = leakage.ringing
+                Echo(Path(leakage.delay), leakage.power * share, extent).add(rng, canvas)
         receiver.analogue(rng, canvas)
         if leakage and leakage.fate == "blanks":
             canvas.blank(leakage.delay, canvas.width * rng.uniform(1, 1.1))

@@ -25,6 +25,8 @@ class Style:
     real_noise: bool = False  # in a noise product
     noise_order: float = BRICK_WALL
     modulation_order: float = 4
+    #: How the real pulse departs from the ideal one; see `waveform.imperfect`.
+    pulse_errors: tuple[float, float, float] | None = None
     clock_drift: float = 0.0
     doppler_offset: float = 0.0
 

@@ -25,6 +25,13 @@ def sn(rng: Rng, count: int, width: float, modulation: Band | None, centre: floa
     return _sim.frequency_modulate(noise, width / _GAUSSIAN_WIDTH, centre)
 
 
+def sn_filtered(rng: Rng, count: int, width: float, modulation: Band) -> np.ndarray:
+    """Spot noise behind an anti-alias filter, heard only while it sweeps through the band."""
+    frequency = modulation.real_noise(rng, count) * np.float32(width / _GAUSSIAN_WIDTH)
+    passed = (np.float32(5) - 10 * abs(frequency)).clip(1e-3, 1)  # falls from 0.4 to 0.5
+    return normalised(_sim.frequency_modulate(frequency, 1, 0) * passed)
+
+
 def np_(pulse: np.ndarray, noise: np.ndarray) -> np.ndarray:
     """Noise product, equation 4: n(t) s(t), a row for each pulse's worth of noise."""
     return noise.reshape(-1, len(pulse)) * pulse

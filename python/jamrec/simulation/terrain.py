@@ -72,7 +72,7 @@ def _texture(rng: Rng, kind: str, count: int) -> np.ndarray:
     laws = {"rayleigh": 12 if kind == "rain" else 3, "k": 3, "weibull": 2, "log-normal": 2}
     match weighted(rng, laws):
         case "k":
-            return rng.gamma(log_uniform(rng, 0.2, 10), 1, count)
+            return rng.gamma(log_uniform(rng, 0.1, 10), 1, count)
         case "weibull":
             return rng.exponential(1, count) ** (2 / rng.uniform(0.6, 1.8) - 1)
         case "log-normal":

@@ -112,6 +112,21 @@ def interpolated(samples: np.ndarray, centre: float = 0.0) -> Waveform:
     return Waveform(0.0, count, at).shifted(centre)
 
 
+def imperfect(pulse: Waveform, rise: float, droop: float, bend: float) -> Waveform:
+    """As a real transmitter sends it.
+
+    Its edges take the share `rise` of its width, its amplitude falls by the share `droop`, and an
+    error in its slope leaves `bend` cycles of phase at each end.
+    """
+
+    def error(t: np.ndarray) -> np.ndarray:
+        u = t / pulse.stop - 0.5
+        size = np.minimum((0.5 - abs(u)) / rise + 0.05, 1) * (1 - droop * u)
+        return phasor(4 * bend * u**2) * size.astype(np.float32)
+
+    return pulse.times(error)
+
+
 def transmitted(radar: Radar) -> Waveform:
     """The pulse that a radar sends."""
     centre = radar.offset / radar.rate

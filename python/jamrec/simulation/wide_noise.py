@@ -63,6 +63,8 @@ def _spot(rng: Rng, canvas: Canvas) -> Barrage:
         )
         slow = Band(min(2 * corner, 0.8), canvas.style.modulation_order)
         jammer = spot_noise(width, None if chance(rng, 0.12) else slow, centre)
+        if width > 1 and slow.width < 0.1 and chance(rng, 0.25):
+            jammer.noise = lambda rng, count: suppressors.sn_filtered(rng, count, width, slow)
     else:
         band = Band(width, canvas.style.noise_order, centre)
         jammer = Barrage(types=GAUSSIAN, noise=band.noise, band=band)
@@ -94,7 +96,7 @@ def _tied_to_pulses(
         types = _PRODUCT
     elif widths < 1.6 and length < int(canvas.stride):
         types |= _PRODUCT
-    like_clutter = repeated and source.band.width / canvas.bandwidth > 0.7
+    like_clutter = repeated and 0.7 < min(source.band.width, 1) / canvas.bandwidth < 1.3
     return PulsedNoise(
         types=types,
         rows=lambda rng, rows: source.noise(rng, rows * length).reshape(rows, length),

@@ -38,6 +38,9 @@ def wide_repeater(rng: Rng, canvas: Canvas, label: str, room: float) -> Repeater
         jammer = _lagging(rng, canvas, {label}, parts)
     else:
         jammer = _slices(rng, canvas, pulse, label, room)
+    if bits > 1 and label in ("DFT", "COMB") and not jammer.part_dopplers and chance(rng, 0.3):
+        # A saturated amplifier keeps only the phase of the sum.
+        jammer = dataclasses.replace(jammer, parts=[jammer.waveform.quantised(bits, True)])
     if canvas.pulses > 1 and jammer.part_dopplers is None:
         jammer.rephased = weighted(rng, {"never": 88, "whole": 6, "each": 6})
     jammer.tags |= {"repeater_bits": bits, "rephased": jammer.rephased}
@@ -87,7 +90,9 @@ def _slices(rng: Rng, canvas: Canvas, pulse: Waveform, label: str, room: float) 
     repeats = 1 if label == "ISDR" else weighted(rng, {whole(rng, 2, 5): 6, whole(rng, 6, 8): 1})
     width = log_uniform(rng, shortest, max(0.3 * canvas.width, shortest))
     gap = 1.0 if label == "ISDR" else pick(rng, (0.0, 0.5, 1.0, 1.0, 2.0))
-    if chance(rng, 0.25) and (repeats + gap) * canvas.width < room:
+    # What outlasts a window is lost, but what outlasts a PRI would fall on the next pulse.
+    windowed = canvas.gated or (canvas.pulses == 1 and not canvas.style.steady_state)
+    if chance(rng, 0.3) and (repeats + gap) * canvas.width < room * (2 if windowed else 1):
         slices = whole(rng, 3, min(12, most_slices))
         parts = repeaters.stretched(pulse, slices, repeats, gap)
         width = canvas.width / slices
@@ -101,7 +106,13 @@ def _slices(rng: Rng, canvas: Canvas, pulse: Waveform, label: str, room: float) 
         width = max(min(width, min(1.4 * canvas.width, room) / (repeats + 1)), shortest)
         idle = width * rng.uniform(0, 2) if chance(rng, 0.15) else 0.0
         idle = idle if 3.5 * width + idle < canvas.width else 0.0
-        parts = slice_repeater(pulse, canvas.style, width, repeats, idle)
+        # The jammer's clock need not start with the pulse.
+        period = (repeats + 1) * width + idle
+        late = rng.random() * period if period < canvas.width / 2 and chance(rng, 0.2) else 0.0
+        parts = slice_repeater(pulse.delayed(late), canvas.style, width, repeats, idle)
+        # Some write equation 7 with no delay at all.
+        early = late + width * (label == "ISDR" and chance(rng, 0.15))
+        parts = [part.delayed(-early) for part in parts]
     jammer = _lagging(rng, canvas, types, parts)
     jammer.tags |= {"slice_pulses": width / canvas.width, "repeats": repeats}
     return jammer
