@@ -28,6 +28,9 @@ _MODULES = {
     "blocks.tagger": ["iq_tagger"],
     "blocks.zmq_sink": ["zmq_sink"],
     "blocks.chain": ["recognition_chain"],
+    "blocks.sar": ["sar_focus", "sar_detect", "sar_screen"],
+    "live.simulated": ["simulated_source"],
+    "display.sink": ["display_sink"],
 }
 _MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = list(_MODULE_OF)

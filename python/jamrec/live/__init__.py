@@ -1,0 +1,1 @@
+"""Live reception: radios, the supervised run, event capture and the watcher."""
