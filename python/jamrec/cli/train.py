@@ -1,4 +1,4 @@
-"""Trains a model, or specialises one to a radar or to recordings."""
+"""jamrec train: a new model, or one specialised to a radar or to recordings."""
 
 from __future__ import annotations
 
@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..model.presets import PRESETS
-from ..model.runtime import require_torch
+from ..model.runtime import require_training_extra
 from .options import add_radar_argument
+from .quantities import non_negative, positive, whole_number
 
 if TYPE_CHECKING:
     from ..training.plan import Plan
@@ -22,19 +23,8 @@ if TYPE_CHECKING:
 _DEFAULT_EXAMPLES = 50_000
 
 
-def _positive(kind: type) -> object:
-    def parse(text: str) -> float:
-        value = kind(text)
-        if not 0 < value < math.inf:
-            raise argparse.ArgumentTypeError(f"{text} is not a positive number")
-        return value
-
-    parse.__name__ = kind.__name__
-    return parse
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    count, amount = _positive(int), _positive(float)
+    count = whole_number(1)
     add = parser.add_argument
     add("-o", "--output", type=Path, default=Path("model.jamrec"), help="default: %(default)s")
     add("--overwrite", action="store_true", help="replace the output if it exists")
@@ -44,20 +34,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--recordings", type=Path, metavar="DIR", help="fine-tune on annotated SigMF")
 
     add = parser.add_argument_group("length and optimiser (the defaults suit the run)").add_argument
-    add("--minutes", type=amount, help="train for this long, on ever new examples")
+    add("--minutes", type=positive, help="train for this long, on ever new examples")
     add("--steps", type=count, help="train this many steps on fixed examples: reproducible")
     add("--examples", type=count, help="make this many examples first, and no more")
-    add("--slice-minutes", type=amount, help="pause after this long; the same command goes on")
+    add("--slice-minutes", type=positive, help="pause after this long; the same command goes on")
     add("--validation", type=count, metavar="COUNT", help="simulated validation examples")
-    add("--batch", type=count, help="examples per step, for each process")
-    add("--learning-rate", type=amount)
-    add("--weight-decay", type=float)
-    add("--seed", type=int, help="default: 0, or one more than the starting model's")
+    add("--batch", type=whole_number(2), help="examples per step, for each process")
+    add("--learning-rate", type=positive)
+    add("--weight-decay", type=non_negative)
+    add("--seed", type=whole_number(0), help="default: 0, or one more than the starting model's")
 
     add = parser.add_argument_group("machine").add_argument
     add("--device", default="auto", help="auto, cpu, cuda or cuda:N")
     add("--workers", type=count, help="processes that make examples")
-    add("--pool-gb", type=amount, help="memory for examples; default: 70%% of a GPU's, or 2 GB")
+    add("--pool-gb", type=positive, help="memory for examples; default: 70%% of a GPU's, or 2 GB")
     add("--cache", type=Path, metavar="DIR", help="keep the examples here, for later runs")
     add("--no-graphs", action="store_true", help="do not record the step as a CUDA graph")
 
@@ -65,7 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     checkpoint = args.output.with_name(args.output.name + ".checkpoint")
     _check_output(args, checkpoint)
-    torch = require_torch("training")
+    require_training_extra("training")
+    import torch
+
     from ..model import file
     from ..training import progress, supply, team, trainer
 
@@ -119,7 +111,7 @@ def _plan(args: argparse.Namespace, on_gpu: bool) -> Plan:
     seed = args.seed
     if seed is None:
         seed = history[-1]["recipe"]["seed"] + 1 if history else 0
-    if not 0 <= seed < VALIDATION_SEED:
+    if seed >= VALIDATION_SEED:
         raise InputError(f"--seed must be 0 to {VALIDATION_SEED - 1}: the rest are for testing")
     if start is None:
         preset = args.preset or "compact"
@@ -130,14 +122,12 @@ def _plan(args: argparse.Namespace, on_gpu: bool) -> Plan:
         architecture = Architecture.from_dict(start.description["architecture"])
         classes = tuple(start.description["classes"])
         return plans.general(architecture, seed, on_gpu).replace(start=start, classes=classes)
-    if not args.radar:
-        raise InputError("--recordings needs the radar that they are of: add --radar R.toml")
-    radar = Radar.load(args.radar)
     if args.recordings:
-        from ..training.recorded import fine_tuning
+        from ..training.fine_tuning import fine_tuning
 
+        radar = Radar.load(args.radar) if args.radar else None
         return fine_tuning(start, radar, args.recordings, seed)
-    return plans.specialised(start, radar, seed)
+    return plans.specialised(start, Radar.load(args.radar), seed)
 
 
 def _adjusted(plan: Plan, args: argparse.Namespace) -> Plan:
@@ -145,8 +135,6 @@ def _adjusted(plan: Plan, args: argparse.Namespace) -> Plan:
 
     names = ("batch", "learning_rate", "weight_decay", "slice_minutes")
     changes = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
-    if not 0 <= changes.get("weight_decay", 0) <= 1:
-        raise InputError("--weight-decay must be from 0 to 1")
     if args.steps or args.minutes:
         changes |= {"steps": args.steps, "minutes": args.minutes}
     recipe = dataclasses.replace(plan.recipe, graphs=not args.no_graphs, **changes)

@@ -6,7 +6,6 @@ import ctypes
 import importlib.util
 import re
 from collections.abc import Callable
-from types import ModuleType
 
 import numpy as np
 
@@ -17,10 +16,11 @@ Runner = Callable[[np.ndarray], np.ndarray]
 INPUT_NAME = "input"
 
 
-def require_torch(purpose: str) -> ModuleType:
-    if importlib.util.find_spec("torch") is None:
-        raise InputError(f"{purpose} needs PyTorch: pip install torch onnx")
-    return importlib.import_module("torch")
+def require_training_extra(purpose: str, *more: str) -> None:
+    """Before hours of work, and not at the export that ends them."""
+    missing = [name for name in ("torch", "onnx", *more) if importlib.util.find_spec(name) is None]
+    if missing:
+        raise InputError(f"{purpose} needs more packages: pip install {' '.join(missing)}")
 
 
 def pick_device(name: str) -> str:
@@ -28,15 +28,24 @@ def pick_device(name: str) -> str:
     if name == "cpu":
         return name
     if name == "auto":
-        usable = _has_cuda_driver() and importlib.util.find_spec("torch") is not None
-        return "cuda" if usable and require_torch("a GPU").cuda.is_available() else "cpu"
+        return "cuda" if _has_cuda_driver() and _gpu_count() else "cpu"
     match = re.fullmatch(r"cuda(?::(\d+))?", name)
     if match is None:
         raise InputError(f"unknown device {name!r}: use auto, cpu, cuda or cuda:N")
-    count = require_torch("a GPU").cuda.device_count()
-    if int(match[1] or 0) >= count:
-        raise InputError(f"there is no device {name}: PyTorch sees {count} GPUs; use cpu")
+    if int(match[1] or 0) >= _gpu_count():
+        raise InputError(
+            f"there is no device {name} ({_gpu_count()} usable GPUs): "
+            "use cpu, or install a PyTorch that was built for CUDA"
+        )
     return name
+
+
+def _gpu_count() -> int:
+    if importlib.util.find_spec("torch") is None:
+        return 0
+    import torch
+
+    return torch.cuda.device_count() if torch.cuda.is_available() else 0
 
 
 def _has_cuda_driver() -> bool:

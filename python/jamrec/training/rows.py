@@ -59,8 +59,7 @@ class RowFormat:
         )
 
     def row(self, example: Example) -> np.ndarray:
-        front_end, log2_radar = _front_end(example.radar, self.views)
-        inputs = front_end.process(example.iq)[0, : self.input_size]
+        inputs = front_end(example.radar, self.views).process(example.iq)[0, : self.input_size]
         if not np.abs(inputs).max() < np.finfo(np.float16).max:
             raise ValueError("the views are not finite in half precision")
         label = self.classes.index(example.label) if example.label in self.classes else -1
@@ -69,7 +68,7 @@ class RowFormat:
             *(name in example.presence for name in PRESENCE),
             example.jnr_db,
             label,
-            *log2_radar,
+            *_log2_facts(example.radar),
         ]
         return np.concatenate((inputs, truth), dtype=np.float32)
 
@@ -102,6 +101,11 @@ def usable(rows: np.ndarray) -> np.ndarray:
 
 
 @functools.lru_cache(maxsize=4)
-def _front_end(radar: Radar, format: str) -> tuple[views.FrontEnd, np.ndarray]:
+def front_end(radar: Radar, format: str) -> views.FrontEnd:
     # Most radars are met once, so timing FFT plans would cost more than it saves.
-    return views.FrontEnd(radar, format, plan="estimate"), np.log2(validity.facts(radar))
+    return views.FrontEnd(radar, format, plan="estimate")
+
+
+@functools.lru_cache(maxsize=4)
+def _log2_facts(radar: Radar) -> np.ndarray:
+    return np.log2(validity.facts(radar))

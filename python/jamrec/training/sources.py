@@ -30,7 +30,8 @@ class Blend:
     sources: tuple[Source, ...]
 
     def __call__(self, index: int) -> Example:
-        return self.sources[index % len(self.sources)](index)
+        turn, place = divmod(index, len(self.sources))
+        return self.sources[place](turn)
 
 
 def fingerprint(value: object) -> str:
