@@ -82,12 +82,11 @@ def _toml_value(value: str | float) -> str:
 
 
 def _parse(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise InputError(f"is over {MAX_BYTES // 1024} KiB, so it is not a radar profile")
     # Only comments hold anything but ASCII, so a "µs" saved by Notepad need not stop us.
-    text = data.decode("utf-8-sig", errors="replace")
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        text = file.read(MAX_BYTES + 1).replace("\N{NO-BREAK SPACE}", " ")
+    if len(text) > MAX_BYTES:
+        raise InputError(f"is over {MAX_BYTES // 1024} KiB, so it is not a radar profile")
     if "\0" in text:
         raise InputError("is not UTF-8 text: save the radar profile as UTF-8")
     try:

@@ -47,7 +47,9 @@ class LeakageLock:
             self._acquire(returns, int(sample_start))
         else:
             self._follow(returns, int(sample_start))
-        return self._predicted(int(sample_start)) if self._sightings >= CONFIRMING_CPIS else math.nan
+        return (
+            self._predicted(int(sample_start)) if self._sightings >= CONFIRMING_CPIS else math.nan
+        )
 
     def _acquire(self, returns: np.ndarray, sample: int) -> None:
         strong = returns[:, 3].max() >= self._least_db
@@ -58,7 +60,11 @@ class LeakageLock:
             return
         error = self._error(delay, sample)
         gate = self._cell + MAX_DRIFT * (sample - self._seen_at)
-        if self._sightings and abs(error) <= gate and abs(level_db - self._level_db) < MAX_CHANGE_DB:
+        if (
+            self._sightings
+            and abs(error) <= gate
+            and abs(level_db - self._level_db) < MAX_CHANGE_DB
+        ):
             self._update(error, sample)
         else:
             self._sightings, self._seen_at, self._delay, self._drift = 1, sample, delay, 0.0

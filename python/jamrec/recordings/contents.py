@@ -7,6 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..errors import InputError
+from ..radar import Radar
 from .segments import Mark
 
 
@@ -30,7 +31,16 @@ class Selection:
     channel_block: int = 1
     member: str | None = None
     pulse_axis: str | None = None
-    samples_per_pulse: float | None = None
+    radar: Radar | None = None
+    sample_rate: float | None = None
+
+    @property
+    def samples_per_pulse(self) -> float | None:
+        """What the profile expects, which tells how a matrix of pulses lies."""
+        if self.radar is None:
+            return None
+        rate = self.sample_rate or self.radar.sample_rate
+        return self.radar.window or (rate and self.radar.pri * rate)
 
 
 @dataclass

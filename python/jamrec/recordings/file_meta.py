@@ -1,6 +1,7 @@
 """What GNU Radio's File Meta Sink writes: segments whose headers are inline or in FILE.hdr."""
 
 import contextlib
+import itertools
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -68,9 +69,8 @@ def _read(headers: IO[bytes], data: IO[bytes], selection: Selection) -> Contents
     samples = StoredSamples(
         data, SampleType.parse(_TYPES[first["type"]]), extents, selection.channel
     )
-    marks = [
-        _mark(header, start) for (header, _), start in zip(segments, samples.starts, strict=False)
-    ]
+    marks = list(map(_mark, (header for header, _ in segments), samples.starts))
+    marks[1:] = [_if_news(*pair, first["rx_rate"]) for pair in itertools.pairwise(marks)]
     return Contents("GNU Radio file-meta", samples, first["rx_rate"], marks, notes)
 
 
@@ -133,3 +133,12 @@ def _mark(header: dict[str, Any], offset: int) -> Mark:
             time = later((seconds, 0.0), fraction)
     known = isinstance(frequency, float | int) and math.isfinite(frequency)
     return Mark(offset, time, float(header["rx_freq"]) if known else None)
+
+
+def _if_news(before: Mark, mark: Mark, rate: float) -> Mark:
+    """Without a new rx_time tag the sink repeats its last time, or counts on from that."""
+    if before.time and mark.time:
+        elapsed = ((mark.time[0] - before.time[0]) + (mark.time[1] - before.time[1])) * rate
+        if elapsed == 0 or abs(elapsed - (mark.offset - before.offset)) < 0.5:
+            return mark._replace(time=None)
+    return mark

@@ -29,7 +29,7 @@ def find_recordings(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
         if not files:
             raise InputError(f"{path}: this folder holds no recordings; name the files themselves")
         for file in files:
-            found.setdefault(_identity(file), file)
+            found.setdefault(data_file(file).resolve(), file)
     return list(found.values())
 
 
@@ -43,15 +43,20 @@ def _search(folder: Path) -> list[Path]:
             files.append(path.parent / str(name) if name else path)
         elif path.suffix.lower() == ".sigmf-data" and sibling(path, ".sigmf-meta").exists():
             continue
-        elif path.name.lower().endswith(_EXTENSIONS) or Path(f"{path}.hdr").exists():
+        elif has_recording_extension(path) or Path(f"{path}.hdr").exists():
             files.append(path)
     return files
 
 
-def _identity(path: Path) -> Path:
-    """The same for both files of a pair, which a shell's `*` gives one after the other."""
+def has_recording_extension(path: Path) -> bool:
+    """Whether a folder's search would try the file."""
+    return path.name.lower().endswith(_EXTENSIONS)
+
+
+def data_file(path: Path) -> Path:
+    """The file with the samples, from either of a pair: a shell's `*` gives us both."""
     suffix = path.suffix.lower()
     if suffix == ".sigmf-meta":
         name = described_file(path)
         path = path.parent / str(name) if name else sibling(path, ".sigmf-data")
-    return (path.with_suffix("") if suffix == ".hdr" else path).resolve()
+    return path.with_suffix("") if suffix == ".hdr" else path

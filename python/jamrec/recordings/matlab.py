@@ -1,5 +1,6 @@
 """MATLAB's .mat files: up to version 7 through SciPy, and 7.3 (HDF5) streamed through h5py."""
 
+import dataclasses
 import math
 import zlib
 from typing import IO, Any
@@ -40,10 +41,12 @@ def read(file: IO[bytes], selection: Selection) -> Contents:
         raise real_valued(f"variable {', '.join(arrays[:12])}")
     if not candidates:
         raise InputError("holds no array of samples at its top level: save one as a variable")
+    rates = [value for name, value in variables.items() if name.lower() in _RATE_NAMES]
+    rate = next((float(np.ravel(r)[0]) for r in rates if r.size == 1 and not _is_complex(r)), None)
+    if selection.radar and not (selection.sample_rate or selection.radar.sample_rate):
+        selection = dataclasses.replace(selection, sample_rate=rate)
     contents = _read_array(variables[choose_member(candidates, selection, "arrays")], selection)
-    for name, value in variables.items():
-        if name.lower() in _RATE_NAMES and value.size == 1 and not _is_complex(value):
-            contents.sample_rate = float(np.ravel(value)[0])
+    contents.sample_rate = rate
     return contents
 
 

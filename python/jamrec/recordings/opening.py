@@ -43,16 +43,20 @@ def open_recording(
     path = Path(path)
     files = contextlib.ExitStack()
     try:
-        per_pulse = _samples_per_pulse(radar, sample_rate)
-        selection = Selection(channel, channels, channel_block, member, pulse_axis, per_pulse)
+        sample_rate = _checked_rate(sample_rate, "--sample-rate")
+        selection = Selection(
+            channel, channels, channel_block, member, pulse_axis, radar, sample_rate
+        )
         contents = _read(path, format, selection, files)
-        rate = _checked_rate(sample_rate, "--sample-rate") or fitting.agreed_rate(
+        _check_channels(contents, selection)
+        rate = sample_rate or fitting.agreed_rate(
             _checked_rate(contents.sample_rate, "its sample rate"),
             radar.sample_rate if radar else None,
             "give --sample-rate if the file is wrong",
         )
         radar = radar and fitting.fit_radar(radar, rate, contents.pulse_length)
-        recording = Recording(path, contents, files, radar, rate, start, duration, swap_iq)
+        name = f"{member or ''} channel {channel}".strip()
+        recording = Recording(path, contents, files, radar, rate, start, duration, swap_iq, name)
         if radar:
             _require_one_cpi(recording)
         return recording
@@ -83,7 +87,7 @@ def _read(
         raise InputError("is empty: it holds no samples")
     if contents := _read_container(path, file, head, selection, files):
         return _beside_format(contents, format)
-    if sidecar := find_metadata(path):
+    if sidecar := find_metadata(path, with_samples=True):
         return _beside_format(sigmf_reader.read_pair(sidecar, selection, files), format, sidecar)
     if format is None and path.suffix.lower() in CONTAINERS:
         raise InputError(f"is not a {path.suffix} file inside: if it is raw IQ, give --format")
@@ -138,11 +142,14 @@ def _read_raw(
     return contents
 
 
-def _samples_per_pulse(radar: Radar | None, sample_rate: float | None) -> float | None:
-    if radar is None or radar.window:
-        return radar.window if radar else None
-    rate = sample_rate or radar.sample_rate
-    return radar.pri * rate if rate else None
+def _check_channels(contents: Contents, selection: Selection) -> None:
+    samples, asked = contents.samples, (selection.channels, selection.channel_block)
+    found = (samples.channels, samples.block) if isinstance(samples, StoredSamples) else (1, 1)
+    if asked not in ((1, 1), found):
+        raise InputError(
+            f"is read as {found[0]} channel(s): --channels and --channel-block go together, "
+            "for raw files without SigMF metadata"
+        )
 
 
 def _checked_rate(rate: float | None, name: str) -> float | None:

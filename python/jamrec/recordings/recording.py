@@ -13,13 +13,15 @@ from . import fitting
 from .contents import Contents
 from .segments import Segment, find_segments, time_at
 
+_HEAD_SAMPLES = 2**20
+
 
 class Recording:
     """Made by `open_recording`. Positions count from the first sample delivered.
 
     `start` is that sample's index in the file, and `length` is None for a pipe of unknown length.
     A segment after the first marks a gap or a retune. `notes` are oddities that the user should
-    hear of.
+    hear of. `head` keeps the first samples of a pipe, which cannot be read again.
     """
 
     def __init__(
@@ -32,8 +34,10 @@ class Recording:
         start_s: float | None,
         duration_s: float | None,
         swap_iq: bool,
+        stream_name: str,
     ) -> None:
         self.path, self.contents, self.sample_rate = path, contents, sample_rate
+        self.stream_name = stream_name  # tells the channels and members of one file apart
         self.notes = [f"{path}: {note}" for note in contents.notes]
         self._files, self._swap_iq, self._position = files, swap_iq, 0
         self.start = fitting.sample_at(start_s, "--start", radar, sample_rate) if start_s else 0
@@ -45,7 +49,7 @@ class Recording:
             self.length = self._limit = self._samples_left(self.length)
         rate = fitting.stream_rate(radar, sample_rate)
         duty = rate / sample_rate if rate and sample_rate else 1.0
-        segments = find_segments(contents.marks, rate, duty)
+        segments = self.file_segments = find_segments(contents.marks, rate, duty)
         skipped = [segment for segment in segments if segment.offset <= self.start]
         first = Segment(0, time_at(skipped[-1], self.start, rate), skipped[-1].frequency)
         self.segments = [first] + [
@@ -53,6 +57,7 @@ class Recording:
             for segment in segments[len(skipped) :]
             if segment.offset - self.start < (self.length or 0)
         ]
+        self.head = np.empty(0, np.complex64)
         self._radar = radar and fitting.radar_from(radar, self.start, skipped)
 
     @property
@@ -78,6 +83,10 @@ class Recording:
         if self._swap_iq:
             pairs, half = out[:count].view(np.uint64), np.uint64(32)
             np.bitwise_or(pairs << half, pairs >> half, out=pairs)
+        if self.length is None and len(self.head) < _HEAD_SAMPLES:
+            self.head = np.concatenate(
+                [self.head, out[: min(count, _HEAD_SAMPLES - len(self.head))]]
+            )
         return count
 
     def read(self, count: int) -> np.ndarray:

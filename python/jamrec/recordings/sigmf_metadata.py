@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import InputError
+from .stored import file_size, read_at
 
 MAX_BYTES = 2**26
 EXTENSION = {"name": "jamrec", "version": "1.0.0", "optional": True}
@@ -21,11 +22,11 @@ Metadata = dict[str, Any]
 
 def parse_metadata(file: IO[bytes]) -> Metadata:
     """The JSON, with its three sections present and of the right kinds."""
-    text = file.read(MAX_BYTES + 1)
-    if len(text) > MAX_BYTES:
+    size = file_size(file)
+    if size > MAX_BYTES:
         raise InputError(f"its SigMF metadata is over the limit of {MAX_BYTES >> 20} MiB")
     try:
-        metadata = json.loads(text)
+        metadata = json.loads(read_at(file, 0, size))
     except (ValueError, RecursionError) as error:
         raise InputError(f"its SigMF metadata is not valid JSON: {error}") from None
     if not isinstance(metadata, dict) or not isinstance(metadata.get("global"), dict):
@@ -100,19 +101,26 @@ def sidecar_paths(path: Path) -> list[Path]:
     return [path.with_suffix(".sigmf-meta"), Path(f"{path}.sigmf-meta")]
 
 
-def described_file(meta_path: Path) -> str | None:
-    """The name of the file that a sidecar is about. None for any other file."""
+def described_file(meta_path: Path, with_samples: bool = False) -> str | None:
+    """The name of the file that a sidecar is about, or None.
+
+    `with_samples` counts only a sidecar that also says how to read that file's samples.
+    """
     try:
         with meta_path.open("rb") as file:
             metadata = parse_metadata(file)
-        return dataset_name(metadata) or metadata["global"].get("jamrec:recording")
+        annotated = None if with_samples else metadata["global"].get("jamrec:recording")
+        return dataset_name(metadata) or annotated
     except (InputError, OSError):
         return None
 
 
-def find_metadata(path: Path) -> Path | None:
+def find_metadata(path: Path, with_samples: bool = False) -> Path | None:
     """The sidecar that names this file."""
-    return next((meta for meta in sidecar_paths(path) if described_file(meta) == path.name), None)
+    sidecars = sidecar_paths(path)
+    return next(
+        (meta for meta in sidecars if described_file(meta, with_samples) == path.name), None
+    )
 
 
 def _objects(value: Any, name: str) -> list[Metadata]:

@@ -22,6 +22,19 @@ def encode_metadata(metadata: Metadata) -> bytes:
     return text.encode() + b"\n"
 
 
+def capture_fields(
+    start: int, frequency: float | None, time: Time | None, global_index: int | None = None
+) -> Metadata:
+    """One entry of "captures"."""
+    fields = {
+        "core:sample_start": start,
+        "core:frequency": frequency,
+        "core:datetime": time and format_time(time),
+        "core:global_index": global_index,
+    }
+    return {key: value for key, value in fields.items() if value is not None}
+
+
 def _plain(value: np.generic | np.ndarray) -> Any:
     return value.tolist()
 
@@ -85,13 +98,9 @@ class SigmfWriter:
         self, frequency: float | None, time: Time | None = None, global_index: int | None = None
     ) -> None:
         """Starts a new capture at the next sample, as after a gap or a retune."""
-        capture = {
-            "core:sample_start": self.length,
-            "core:frequency": frequency,
-            "core:datetime": time and format_time(time),
-            "core:global_index": global_index,
-        }
-        self._metadata["captures"].append({k: v for k, v in capture.items() if v is not None})
+        self._metadata["captures"].append(
+            capture_fields(self.length, frequency, time, global_index)
+        )
 
     def annotate(self, start: int, count: int, label: str, fields: Metadata | None = None) -> None:
         """Labels `count` samples from `start`. Keys of our own in `fields` start with jamrec:."""

@@ -1,0 +1,1 @@
+"""Replaying many recordings, on local processes or a Dask cluster (docs/archives.md)."""

@@ -1,0 +1,122 @@
+"""Writes a replay's spells of jamming into a recording's SigMF metadata, or into a sidecar."""
+
+import glob
+from pathlib import Path
+
+from ..errors import InputError
+from ..files import atomic_write, check_writable
+from ..records import Record
+from . import sigmf_metadata as meta
+from .annotations import GENERATOR
+from .folders import has_recording_extension
+from .recording import Recording
+from .sigmf_writer import capture_fields, encode_metadata
+from .stored import StoredSamples
+
+
+class Annotator:
+    """Changes nothing until `write`, and then only annotations of its own."""
+
+    def __init__(self, recording: Recording) -> None:
+        if recording.length is None:
+            raise InputError("--annotate needs a file to describe, not a pipe")
+        self._recording, self._stop = recording, recording.start + recording.length
+        self._data_path = recording.contents.data_path or recording.path
+        self._spells: list[Record] = []
+        self.path = recording.contents.meta_path or _sidecar_path(self._data_path)
+        check_writable(self.path)
+        self._merged()  # so that faulty annotations are refused before the replay, not after
+
+    def add(self, record: Record) -> None:
+        """Takes every record of the replay."""
+        if record["type"] == "event" and record["state"] == "end":
+            self._spells.append(record)
+
+    def write(self) -> int:
+        """Returns the number of annotations written."""
+        text = encode_metadata(self._merged())
+        if len(text) > meta.MAX_BYTES:
+            raise InputError(f"{self.path} would be over 64 MiB: keep the results with --json")
+        with atomic_write(self.path) as file:
+            file.write(text)
+        return len(self._spells)
+
+    def _merged(self) -> meta.Metadata:
+        """From the file as it is now: somebody may have edited it during a long replay."""
+        try:
+            if self.path.exists():
+                with self.path.open("rb") as file:
+                    metadata = meta.parse_metadata(file)
+                meta.check_supported(metadata)
+            else:
+                metadata = _describe(self._recording, self._data_path)
+            origin = meta.index_origin(metadata)
+            kept = [part for old in metadata["annotations"] for part in self._kept(old, origin)]
+        except InputError as error:
+            raise InputError(f"{self.path}: {error}") from None
+        metadata["annotations"] = kept + [self._annotation(end, origin) for end in self._spells]
+        others = [entry for entry in meta.extensions(metadata) if entry.get("name") != "jamrec"]
+        metadata["global"]["core:extensions"] = [*others, meta.EXTENSION]
+        metadata["global"].setdefault("core:version", meta.SPECIFICATION)
+        return metadata
+
+    def _kept(self, old: meta.Metadata, origin: int) -> list[meta.Metadata]:
+        """All of other people's annotations, and of ours what lies outside this replay."""
+        start = meta.count(old, "core:sample_start")
+        ours = old.get("core:generator") == GENERATOR
+        if not ours or old.get("jamrec:stream") != self._recording.stream_name:
+            return [old]
+        stop = start + meta.count(old, "core:sample_count")
+        before = start, min(stop, origin + self._recording.start)
+        after = max(start, origin + self._stop), stop
+        return [
+            old | {"core:sample_start": first, "core:sample_count": last - first}
+            for first, last in (before, after)
+            if last > first
+        ]
+
+    def _annotation(self, end: Record, origin: int) -> meta.Metadata:
+        return {
+            "core:sample_start": origin + end["spell_start"],
+            "core:sample_count": min(end["sample_start"], self._stop) - end["spell_start"],
+            "core:label": end["label"],
+            "core:generator": GENERATOR,
+            "core:comment": f"{end['label']}, confidence {end['confidence']:.0%} (model-labelled)",
+            "jamrec:confidence": end["confidence"],
+            "jamrec:jnr_db": end["jnr_db"],
+            "jamrec:stream": self._recording.stream_name,
+        }
+
+
+def _sidecar_path(data_path: Path) -> Path:
+    if existing := meta.find_metadata(data_path):
+        return existing
+    short, long = meta.sidecar_paths(data_path)
+    namesakes = data_path.parent.glob(f"{glob.escape(data_path.stem)}.*")
+    shared = any(path != data_path and has_recording_extension(path) for path in namesakes)
+    chosen = long if shared or short.exists() else short
+    if chosen.exists():
+        raise InputError(f"{chosen} exists and is not about {data_path.name}: rename one of them")
+    return chosen
+
+
+def _describe(recording: Recording, data_path: Path) -> meta.Metadata:
+    """Metadata that points SigMF readers at the samples, wherever SigMF can say how they lie."""
+    contents, samples = recording.contents, recording.contents.samples
+    fields: meta.Metadata = {"core:datatype": "cf32_le", "core:sample_rate": recording.sample_rate}
+    captures = [
+        capture_fields(segment.offset, segment.frequency, segment.time)
+        for segment in recording.file_segments
+    ]
+    stored = isinstance(samples, StoredSamples) and samples.sample_type.bits != 24
+    if isinstance(samples, StoredSamples) and stored:
+        fields |= {"core:datatype": samples.sample_type.name, "core:num_channels": samples.channels}
+        if len(samples.extents or []) == 1 and samples.block == 1 and contents.metadata is None:
+            offset, size = (samples.extents or [])[0]
+            trailing = data_path.stat().st_size - offset - size + samples.spare_bytes
+            fields |= {"core:dataset": data_path.name}
+            fields |= {"core:trailing_bytes": trailing} if trailing else {}
+            captures[0] |= {"core:header_bytes": offset} if offset else {}
+    if "core:dataset" not in fields:
+        fields |= {"core:metadata_only": True, "jamrec:recording": data_path.name}
+    return {"global": fields, "captures": captures, "annotations": []}
