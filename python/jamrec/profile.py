@@ -133,10 +133,10 @@ def _read_reference(folder: Path, values: dict[str, Any]) -> np.ndarray:
     from .recordings import open_recording
     from .recordings.fitting import agreed_rate
 
-    name = values["reference"]
+    name = values.pop("reference")
     if not isinstance(name, str) or not name.isprintable():
         raise InputError('reference must name a file, as in reference = "tx.cf32"')
-    rate = Radar(**values | {"reference": None}).sample_rate
+    rate = Radar(**values).sample_rate
     try:
         with open_recording(folder.absolute() / Path(name).expanduser()) as recording:
             # A measured pulse holds at its own rate only, so that rate becomes the profile's.

@@ -10,7 +10,7 @@ from ..radar import MAX_CPI_SAMPLES, Radar
 from ..recordings import Recording
 from .excerpts import loudest_excerpt
 from .repetition import Autocorrelation, Repetition, common_pulse
-from .shape import Pulse, find_pulse
+from .shape import Pulse, find_pulse, periodic_pulse
 
 USUAL_PULSES = 64
 # The second is for PRIs that the first holds too few of.
@@ -49,7 +49,7 @@ def sight_pulses(samples: np.ndarray) -> Sighting:
         train = common_pulse(samples, repetition.period)
         # Otherwise what repeats is a part of one pulse, such as a jammer's sub-chirps.
         if train.holding > min(train.loud / 3, 32):
-            pulse = find_pulse(train.two_pris, int(repetition.period))
+            pulse = periodic_pulse(train.two_pris, int(repetition.period))
             if pulse and pulse.length > 0.998 * repetition.period:
                 pulse = dataclasses.replace(pulse, length=int(repetition.period))  # back to back
             return Sighting(repetition, pulse, train.holding)

@@ -11,7 +11,7 @@ from .estimate import lone_pulse
 from .excerpts import loudest_excerpt
 from .leakage import MAX_DRIFT
 from .repetition import Autocorrelation, Repetition, common_pulse, fast_size
-from .shape import Pulse, find_pulse
+from .shape import Pulse, periodic_pulse
 
 _EXCERPT_PULSES = 12
 _EXCERPT_SAMPLES = (2**16, 2**20)
@@ -46,7 +46,7 @@ def _differences(samples: np.ndarray, radar: Radar) -> list[str]:
     if _holds_own_pulse(common, radar):
         return differences
     if radar.pulses > 1:
-        pulse = find_pulse(common, min(int(period), len(common)))
+        pulse = periodic_pulse(common, min(int(period), len(common)))
     else:
         pulse = lone_pulse(samples, int(period))
     return differences + (_pulse_differences(pulse, radar) if pulse else [])

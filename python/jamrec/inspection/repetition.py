@@ -34,6 +34,7 @@ class Autocorrelation:
     def __init__(self, samples: np.ndarray) -> None:
         spectrum = np.fft.fft(samples, fast_size(len(samples) * 3 // 2 + 1))
         self._values = np.fft.ifft(spectrum.real**2 + spectrum.imag**2)[: len(samples) // 2]
+        self._power = samples.real**2 + samples.imag**2
         magnitude = np.abs(self._values)
         # White noise adds to lag 0 only, so lag 1 is where the signal's own peak is measured.
         self._lobe = int(np.argmax(magnitude[1:4096] < 0.5 * magnitude[1])) + 1
@@ -72,9 +73,20 @@ class Autocorrelation:
     def _fundamental(self, lag: float) -> float:
         least = 0.15 * self.height(lag)
         for divisor in range(min(_MAX_DIVISOR, int(lag / self._shortest)), 1, -1):
-            if self._repeats(lag / divisor, divisor - 1, least):
-                return lag / divisor
+            period = lag / divisor
+            if self._repeats(period, divisor - 1, least) and self._same_envelope(period, lag):
+                return period
         return lag
+
+    def _same_envelope(self, period: float, lag: float) -> bool:
+        """Two targets half a PRI apart make a peak there too, but the envelope tells."""
+        # In eighths of the period, which hides the fringes of overlapping echoes; folded at `lag`.
+        eighths = 8 * round(lag / period)
+        edges = np.arange(int(len(self._power) / lag) * eighths + 1) * period / 8
+        sums = np.diff(np.interp(edges, np.arange(len(self._power)), np.cumsum(self._power)))
+        folded = sums.reshape(-1, eighths // 8, 8).mean(axis=0)
+        unlike = np.mean((folded - folded.mean(axis=0)) ** 2)
+        return bool(unlike < 0.3 * folded.var() + (0.05 * folded.mean()) ** 2)
 
     def _followed(self, period: float) -> Repetition:
         """A peak's place is equally sure at any multiple, so the furthest gives the PRI best."""

@@ -24,15 +24,25 @@ def find_pulse(samples: np.ndarray, longest: int) -> Pulse | None:
     """None where nothing stands out that a radar could have sent."""
     chirp, match = _best_chirp(samples, longest)
     plain = _flat_topped(samples)
-    if plain and plain.length < longest and (match < 0.8 or chirp.length < 0.8 * plain.length):
+    if plain and plain.length < longest and (match < 0.6 or chirp.length < 0.8 * plain.length):
         return plain
     # Narrow-band noise passes for a chirp of a few cycles, but not for one of many.
     cycles = chirp.bandwidth * chirp.length
     power = np.abs(samples) ** 2
     energy = match * power[chirp.start : chirp.start + chirp.length].sum()
     bright = chirp.length >= 4 * MIN_PULSE_SAMPLES and energy > 10 * chirp.length * np.median(power)
-    clear = match * cycles > 25 or (match > 0.7 and bright)
+    clear = match * cycles > 25 or match**2 * cycles > 8 or (match > 0.7 and bright)
     return chirp if clear and energy > 40 * power.mean() else None
+
+
+def periodic_pulse(two_periods: np.ndarray, period: int) -> Pulse | None:
+    """Two periods hold one whole pulse, and parts of others that may be taken for it."""
+    pulse = find_pulse(two_periods, period)
+    if pulse and pulse.start < 2 and pulse.length < 0.9 * period:
+        return find_pulse(two_periods[pulse.length :], period)
+    if pulse and pulse.start + pulse.length > len(two_periods) - 3 and pulse.length < 0.9 * period:
+        return find_pulse(two_periods[: pulse.start], period)
+    return pulse
 
 
 def _best_chirp(samples: np.ndarray, longest: int) -> tuple[Pulse, float]:

@@ -12,7 +12,7 @@ from .page import Html, element, join
 _LEFT, _TOP, _RIGHT, _BOTTOM = 72, 24, 16, 42
 _RULE = "#8a949e"
 # Dark to light, so that the order survives printing in grey.
-_RAMP = np.array([(10, 12, 36), (36, 58, 130), (28, 140, 150), (140, 205, 90), (255, 246, 190)])
+RAMP = np.array([(10, 12, 36), (36, 58, 130), (28, 140, 150), (140, 205, 90), (255, 246, 190)])
 
 
 class Axis(NamedTuple):
@@ -104,8 +104,8 @@ def png_address(shades: np.ndarray) -> str:
     """A `data:` address for a matrix of bytes, in the report's colours."""
     from PIL import Image
 
-    stops = np.linspace(0, 255, len(_RAMP))
-    palette = np.stack([np.interp(np.arange(256), stops, channel) for channel in _RAMP.T], axis=1)
+    stops = np.linspace(0, 255, len(RAMP))
+    palette = np.stack([np.interp(np.arange(256), stops, channel) for channel in RAMP.T], axis=1)
     image, png = Image.fromarray(shades), io.BytesIO()
     image.putpalette(palette.astype(np.uint8).tobytes())
     image.save(png, "PNG")
