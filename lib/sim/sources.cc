@@ -1,13 +1,11 @@
 #include "sources.h"
 
+#include "dsp/simd.h"
 #include "elementary.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-
-#define JAMREC_VECTORISED                                                                          \
-    __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 
 namespace gr::jamrec::sim {
 namespace {
@@ -21,7 +19,7 @@ inline std::uint32_t scramble(std::uint32_t x)
 
 } // namespace
 
-JAMREC_VECTORISED void gaussian(std::uint64_t seed, cf32* out, std::size_t count)
+JAMREC_SIMD void gaussian(std::uint64_t seed, cf32* out, std::size_t count)
 {
     const auto low = static_cast<std::uint32_t>(seed),
                high = static_cast<std::uint32_t>(seed >> 32);
@@ -40,7 +38,7 @@ JAMREC_VECTORISED void gaussian(std::uint64_t seed, cf32* out, std::size_t count
     }
 }
 
-JAMREC_VECTORISED void phasor(const double* cycles, cf32* out, std::size_t count)
+JAMREC_SIMD void phasor(const double* cycles, cf32* out, std::size_t count)
 {
     float* parts = reinterpret_cast<float*>(out);
 #pragma omp simd
@@ -51,8 +49,8 @@ JAMREC_VECTORISED void phasor(const double* cycles, cf32* out, std::size_t count
     }
 }
 
-JAMREC_VECTORISED void frequency_modulate(const float* modulation, double deviation, double centre,
-                                          cf32* out, std::size_t count)
+JAMREC_SIMD void frequency_modulate(const float* modulation, double deviation, double centre,
+                                    cf32* out, std::size_t count)
 {
     // Only the running sum is serial, so it has a loop to itself.
     std::array<turns_t, 1024> angles;

@@ -1,6 +1,7 @@
 """jamrec simulate: labelled SigMF recordings."""
 
 import argparse
+import shlex
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -58,6 +59,9 @@ def run(args: argparse.Namespace) -> int:
     radar = Radar.load(args.radar) if args.radar else None
     if radar and radar.sample_rate is None:
         raise InputError(f"{args.radar} has no sample_rate, which a simulation needs: add one")
+    if radar and radar.first_pulse:
+        # Simulated pulses start at sample 0, whatever the recording that the profile was made for.
+        radar = radar.replace(first_pulse=0)
     if args.mix:
         _write_mix(args, radar)
     else:
@@ -86,10 +90,9 @@ def _write_scenario(args: argparse.Namespace, radar: Radar) -> None:
     stream = scenario(args.scenario, radar, args.seed, args.busy, jnr_db=jnr_db)
     count = args.cpis or stream.period_cpis or _USUAL_CPIS
     _check_space(args.output, count * radar.cpi_samples)
-    meta, _, profile = write_stream(
-        args.output, radar, map(stream.cpi, _progress(count)), args.overwrite
-    )
-    print(f"Wrote {count} CPIs. Try: jamrec replay {meta} --radar {profile}")
+    profile = write_stream(args.output, radar, map(stream.cpi, _progress(count)), args.overwrite)
+    replay = ["jamrec", "replay", str(profile.with_suffix(".sigmf-meta")), "--radar", str(profile)]
+    print(f"Wrote {count} CPIs. Try: {shlex.join(replay)}")
 
 
 def _write_mix(args: argparse.Namespace, radar: Radar | None) -> None:
@@ -102,7 +105,8 @@ def _write_mix(args: argparse.Namespace, radar: Radar | None) -> None:
     for index in _progress(count):
         example = draw(args.mix, args.seed, index, radar, label=args.type, jnr_db=args.jnr)
         write_example(args.output / f"{args.mix}-{args.seed}-{index:06d}", example, args.overwrite)
-    print(f"Wrote {count} recordings. Try: jamrec evaluate --recordings {args.output}")
+    folder = shlex.quote(str(args.output))
+    print(f"Wrote {count} recordings. Try: jamrec evaluate --recordings {folder}")
 
 
 def _check_space(path: Path, samples: int) -> None:

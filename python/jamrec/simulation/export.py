@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from ..errors import InputError
 from ..files import check_writable
 from ..labels import NONE
 from ..profile import save_profile
@@ -17,10 +18,8 @@ from .stream import StreamCpi
 _DESCRIPTION = "Simulated by gr-jamrec"
 
 
-def write_stream(
-    path: Path, radar: Radar, cpis: Iterable[StreamCpi], overwrite: bool
-) -> list[Path]:
-    """One annotation for each run of CPIs that share a label. Returns the files written."""
+def write_stream(path: Path, radar: Radar, cpis: Iterable[StreamCpi], overwrite: bool) -> Path:
+    """One annotation for each run of CPIs that share a label. Returns the profile."""
     with _writer(path, radar, overwrite) as writer:
         runs = itertools.groupby(cpis, lambda cpi: (cpi.label, _strength(cpi.jnr_db)))
         for (label, fields), run in runs:
@@ -31,7 +30,7 @@ def write_stream(
     return _with_profile(writer, radar, overwrite)
 
 
-def write_example(path: Path, example: Example, overwrite: bool) -> list[Path]:
+def write_example(path: Path, example: Example, overwrite: bool) -> Path:
     """A recording of one CPI, which also lists the other answers that its samples allow."""
     jammed = JAMMING in example.presence and example.label != NONE
     allowed = example.presence - {JAMMING} | (example.types if jammed else frozenset())
@@ -50,14 +49,22 @@ def _writer(path: Path, radar: Radar, overwrite: bool) -> SigmfWriter:
     writer = SigmfWriter(
         path, radar.rate, radar.carrier, description=_DESCRIPTION, overwrite=overwrite
     )
-    check_writable(writer.meta_path.with_suffix(".toml"), overwrite)
+    profile = writer.meta_path.with_suffix(".toml")
+    if not _describes(profile, radar):
+        check_writable(profile, overwrite)
     return writer
 
 
-def _with_profile(writer: SigmfWriter, radar: Radar, overwrite: bool) -> list[Path]:
+def _with_profile(writer: SigmfWriter, radar: Radar, overwrite: bool) -> Path:
     profile = writer.meta_path.with_suffix(".toml")
-    # Simulated pulses start at sample 0, whatever the recording that a profile was made for.
-    save_profile(
-        radar if radar.first_pulse is None else radar.replace(first_pulse=0), profile, overwrite
-    )
-    return [writer.meta_path, writer.data_path, profile]
+    if not _describes(profile, radar):
+        save_profile(radar, profile, overwrite)
+    return profile
+
+
+def _describes(profile: Path, radar: Radar) -> bool:
+    """Whether that profile is there already, and is to be left as its owner wrote it."""
+    try:
+        return Radar.load(profile) == radar
+    except InputError:
+        return False

@@ -20,7 +20,7 @@ def tones(rng: Rng, canvas: Canvas) -> np.ndarray:
     times = canvas.times()
     count = pick(rng, (1, 1, 1, 2, 3, 6))
     lines = (_sim.phasor(rng.uniform(-0.5, 0.5) * times + rng.random()) for _ in range(count))
-    return normalised(sum((line * rng.uniform(0.3, 1) for line in lines), np.complex64(0)))
+    return normalised(sum((line * rng.uniform(0.3, 1) for line in lines), np.zeros_like(canvas.iq)))
 
 
 def sweep(rng: Rng, canvas: Canvas) -> np.ndarray:

@@ -125,4 +125,5 @@ def _row_length(rng: Rng, least: float) -> int:
     """Mostly a product of 2, 3 and 5, since each new length costs the front end an FFT plan."""
     if chance(rng, 0.1):
         return math.ceil(least) + whole(rng, 0, 3)
-    return scipy.fft.next_fast_len(math.ceil(least), real=True)
+    multiple = 8 if chance(rng, 0.85) else 1
+    return multiple * scipy.fft.next_fast_len(math.ceil(least / multiple), real=True)

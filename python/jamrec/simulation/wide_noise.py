@@ -115,7 +115,7 @@ def _product(rng: Rng, canvas: Canvas, repeated: bool) -> PulsedNoise:
     kind = weighted(rng, {"complex": 6, "real": 1.5, "fm": 2.5})
     shift = rng.uniform(-0.4, 0.4) * canvas.bandwidth if kind != "real" and chance(rng, 0.3) else 0
     band = Band(width, canvas.style.noise_order, shift)
-    noise = band.real_noise if kind == "real" else band.noise
+    noise: Callable[[Rng, int], np.ndarray] = band.real_noise if kind == "real" else band.noise
     if kind == "fm":
         corner = max(log_uniform(rng, 0.05, 1) * width, 8 / canvas.width)
         modulation = Band(min(corner, 0.8), canvas.style.modulation_order)
