@@ -100,7 +100,7 @@ class Background:
             name: np.array(stored[name], np.float32).reshape(size)
             for name, size in _ARRAY_SIZES.items()
         }
-        if not all(np.isfinite(array).all() for array in arrays.values()):
+        if stored["cpis"] < 1 or not all(np.isfinite(each).all() for each in arrays.values()):
             raise ValueError
         radar = {key: stored["radar"][key] for key in _RADAR_KEYS}
         return cls(radar, int(stored["cpis"]), bool(stored["clutter_limited"]), **arrays)

@@ -27,6 +27,14 @@ MEASURED_CONFIDENCE = 0.99
 CONTINUOUS_TYPES = ("SN", "NC")
 
 
+def margin_db(background: Background, radar: Radar) -> float:
+    """How far the floor must rise to be jamming, whatever the model says."""
+    noise_db = noise_spread_db(radar)
+    if background.clutter_limited:
+        return max(CLUTTER_DRIFT_DB, 3 * float(background.spread_db[FLOOR])) + noise_db
+    return RECEIVER_MARGIN_DB + 5 * max(float(background.spread_db[FLOOR]), noise_db)
+
+
 class Comparison:
     def __init__(
         self, background: Background, radar: Radar, classes: Sequence[str], layout: views.Layout
@@ -38,14 +46,13 @@ class Comparison:
         self._mean = (10 ** (self._mean_db / 10)).tolist()
         spread_db = np.maximum(background.spread_db, noise_spread_db(radar))
         self._power_spread_db = float(background.spread_db[POWER])
+        self._margin_db = margin_db(background, radar)
         if background.clutter_limited:
             self._drift_db = CLUTTER_DRIFT_DB
-            self._margin_db = CLUTTER_DRIFT_DB + noise_spread_db(radar)
             self._allowance_db = np.full(LEVEL_COUNT, CLUTTER_SHAPE_DB) + 2 * spread_db
             self._allowance_db[FLOOR] = noise_spread_db(radar)
         else:
             self._drift_db = RECEIVER_DRIFT_DB
-            self._margin_db = RECEIVER_MARGIN_DB + 5 * float(spread_db[FLOOR])
             self._allowance_db = 0.1 + 5 * spread_db
             # A few CPIs say little about how far a fluctuating scene can swing.
             self._allowance_db *= 1 + 2 / background.cpis

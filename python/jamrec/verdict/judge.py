@@ -20,6 +20,7 @@ from .comparison import Comparison
 from .decision import Decider, Decision
 from .events import Debouncer
 from .frames import Frame
+from .pull_off import PullOffFinder
 from .returns import LISTED_RETURNS, ReturnLister
 from .settings import HEADS, Calibration
 
@@ -52,6 +53,7 @@ class Judge:
         self._decide = Decider(classes, calibration.replace(vote=vote or calibration.vote))
         self._comparison = background and Comparison(background, radar, classes, self._layout)
         self._list_returns = ReturnLister(radar)
+        self._pull_offs = PullOffFinder(radar, self._list_returns)
         self._debouncer = Debouncer(classes, radar.pulses * radar.pri)
         self._lock = LeakageLock(radar)
         self._gated = radar.window is not None
@@ -66,6 +68,7 @@ class Judge:
         returns = self._layout.field(items, "returns")
         origins = self._origins(returns, places)
         listed = self._list_returns(returns[:, :LISTED_RETURNS], [each or 0.0 for each in origins])
+        findings = self._pull_offs.follow(returns, frames["sample_start"])
         levels = self._layout.field(items, "levels").tolist()
         measured = self._comparison.measure(items) if self._comparison else []
         results = []
@@ -77,12 +80,15 @@ class Judge:
                 raised += self._comparison.revise(decision, measured[row])
             elif self._needs_background(decision, levels[row]):
                 raised.append(flags.NEEDS_BACKGROUND)
+            pull_off = self._pull_offs.revise(
+                decision, findings[row], returns[row], origins[row] or 0.0
+            )
             if decision.label == NONE and decision.candidate in PULL_OFF_TYPES:
                 raised.append(flags.NEEDS_HISTORY)
             record = self._record(decision, places[row], raised)
             record["range_origin"] = "cpi" if origins[row] is None else "transmit"
             record["returns"] = listed[row]
-            record["pull_off"] = None
+            record["pull_off"] = pull_off
             results.append(record)
             results += self._debouncer.push(places[row], decision)
         return results
@@ -90,6 +96,7 @@ class Judge:
     def reset(self) -> None:
         """After a gap or a retune. An open spell goes on if the jamming does."""
         self._lock.reset()
+        self._pull_offs.reset()
         self._lowest_floor = math.inf
 
     def finish(self) -> list[Record]:

@@ -1,0 +1,139 @@
+#pragma once
+
+#include "dsp/radar.h"
+#include "dsp/tracker_series.h"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+//! Range is in resolution cells, Doppler in bins and time in CPIs throughout, so that one set of
+//! thresholds serves every radar.
+namespace gr::jamrec::dsp::tracking {
+
+//! Returns nearer than this may be reported as one: a strong return hides a weak one in its
+//! sidelobes well beyond one cell.
+constexpr double masking_cells = 6;
+
+//! The fewest measurements that show a pull, and the steady flight before it.
+constexpr int min_window = 12;
+constexpr int min_baseline = 8;
+
+//! `value` less the nearest multiple of `period`.
+inline double wrap(double value, double period)
+{
+    return value - period * std::floor(value / period + 0.5);
+}
+
+struct Geometry {
+    explicit Geometry(const Radar& radar);
+
+    double samples_per_cell;
+    double range_period;
+    double doppler_period;
+    double pulse_cells;
+    double coupling;  //!< cells by which one bin of Doppler displaces a compressed chirp
+    double mps;       //!< one metre per second, as a range rate
+    double mps2;      //!< one metre per second squared, as a Doppler rate
+    double closing;   //!< range rate that one bin of Doppler implies; 0 where unknown
+    bool has_doppler; //!< enough pulses to tell Dopplers apart
+
+    //! A range rate less the nearest that Doppler aliasing hides.
+    double unexplained(double rate) const { return wrap(rate, closing * doppler_period); }
+    //! Under half the slowest pull of interest (50 m/s), and above any oscillator's wander.
+    double min_pull_rate() const { return 20 * mps; }
+    //! By how much the range rate of a real target may differ from its Doppler's.
+    double rate_tolerance() const { return std::min(5 * mps, -closing * doppler_period / 100); }
+};
+
+//! One row of the front end's list of returns.
+struct Plot {
+    double range, doppler, level_db;
+    int row;
+};
+
+//! An alpha-beta filter on a circular axis, unwrapped.
+struct Axis {
+    double position = 0, rate = 0;
+    Series history;
+};
+
+enum class Evidence : std::int32_t { none, split, contradiction };
+
+//! What is known of a false track: where the target that it left is, or would be by now.
+struct Pull {
+    Evidence evidence;
+    Line target_range; //!< in the false track's unwrapped coordinates, as is the next
+    double target_doppler;
+    bool target_seen_alone = true; //!< false where the pull began before the track did
+    std::int64_t target_id = -1;
+    bool in_range = false, in_doppler = false;
+};
+
+struct Track {
+    std::int64_t id = 0;
+    Axis range, doppler;
+    Series slip; //!< range less the distance that Doppler accounts for: a line, if it is real
+    double doppler_travel = 0;
+    double born = 0, last_hit = 0;
+    double level_db = 0;
+    double hit_rate = 1;
+    double jitter = 0; //!< mean square innovation, as a fraction of the gate
+    double crossing_until = -1;
+    int hits = 0, misses = 0;
+    int row = -1;        //!< of its return in this CPI
+    bool sudden = false; //!< born strong, and not beside a lost or stronger track
+    std::optional<Pull> pull;
+
+    //! Clutter peaks and unrelated scenes chain into tracks too, but ragged ones.
+    bool solid() const { return hits >= 8 && hit_rate > 0.35 && jitter < 0.12; }
+    double range_at(double time) const { return range.position + range.rate * (time - last_hit); }
+    double doppler_at(double time) const
+    {
+        return doppler.position + doppler.rate * (time - last_hit);
+    }
+};
+
+struct Separation {
+    double range, doppler;
+    double size() const { return std::max(std::abs(range), std::abs(doppler)); }
+};
+
+//! Follows returns from CPI to CPI by nearest neighbour.
+class Tracks
+{
+public:
+    explicit Tracks(const Geometry& geometry) : d_geometry(geometry) {}
+
+    void update(double time, const std::vector<Plot>& returns);
+    void clear() { d_tracks.clear(); }
+
+    const Geometry& geometry() const { return d_geometry; }
+    double now() const { return d_now; }
+    auto begin() { return d_tracks.begin(); }
+    auto end() { return d_tracks.end(); }
+    Track* find(std::int64_t id);
+    //! Where `track` is now, seen from `from`, the short way round.
+    Separation separation(const Track& track, const Track& from) const;
+
+private:
+    struct Pairing {
+        double cost;
+        int track, index;
+    };
+
+    Separation gate(const Track& track) const;
+    void propose(const std::vector<Plot>& returns);
+    void hit(Track& track, const Plot& found);
+    void note_crossing(Track& lost);
+    void start(const Plot& found);
+
+    Geometry d_geometry;
+    std::vector<Track> d_tracks; // in order of id
+    std::vector<Pairing> d_pairings;
+    std::vector<bool> d_taken;
+    std::int64_t d_next_id = 0;
+    double d_now = 0;
+};
+
+} // namespace gr::jamrec::dsp::tracking

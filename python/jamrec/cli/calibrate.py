@@ -1,0 +1,75 @@
+"""jamrec calibrate: learns the unjammed background from a clean recording."""
+
+import argparse
+import math
+import sys
+
+import numpy as np
+
+from .. import views
+from ..files import check_writable
+from ..radar import Radar
+from ..recordings import Recording
+from ..verdict.background import FLOOR, POWER, Background
+from ..verdict.comparison import margin_db
+from ..verdict.learning import OUTLIER_DB, BackgroundLearner
+from . import options
+
+_BLOCK_SAMPLES = 2**20
+_MAX_BLOCK_CPIS = 256
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="an unjammed recording; - for standard input")
+    options.add_radar_argument(parser)
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="BACKGROUND", help="the file for --background"
+    )
+    parser.add_argument("--force", action="store_true", help="replace that file if it exists")
+    options.add_recording_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    check_writable(args.output, args.force)
+    with options.open_input(args, args.file, Radar.load(args.radar)) as recording:
+        learner = _learn(recording)
+    background = learner.finish()
+    background.save(args.output, args.force)
+    notes = list(recording.notes)
+    if learner.unusable_cpis:
+        notes.append(f"left out {learner.unusable_cpis} CPIs that are all zeros or hold NaN")
+    if learner.loud_fraction:
+        notes.append(
+            f"left out {learner.loud_fraction:.1%} of the CPIs, whose floor is {OUTLIER_DB:g} dB "
+            "over the rest: is the recording clean?"
+        )
+    for note in notes:
+        print(f"jamrec: {note}", file=sys.stderr)
+    print(_summary(background, recording.radar))
+    return 0
+
+
+def _learn(recording: Recording) -> BackgroundLearner:
+    radar = recording.radar
+    if radar.window and radar.first_pulse:
+        recording.read(round(radar.first_pulse) % radar.window)
+    # Levels do not depend on where in the PRI a CPI starts, so blocks need not join exactly.
+    front_end = views.FrontEnd(radar.replace(first_pulse=None))
+    cpis = min(max(_BLOCK_SAMPLES // radar.cpi_samples, 1), _MAX_BLOCK_CPIS)
+    block = np.empty(math.ceil(cpis * radar.pulses * radar.stride), np.complex64)
+    learner = BackgroundLearner(radar)
+    while (count := recording.read_into(block)) >= radar.cpi_samples:
+        learner.add(front_end.process(block[:count]))
+    return learner
+
+
+def _summary(background: Background, radar: Radar) -> str:
+    source = "clutter" if background.clutter_limited else "receiver noise"
+    floor_db, spread_db = background.mean_db[FLOOR], background.spread_db[FLOOR]
+    rows = {
+        "CPIs": background.cpis,
+        "Floor": f"{floor_db:.1f} dBFS ± {spread_db:.2f} dB, taken to be {source}",
+        "Power": f"{background.mean_db[POWER]:.1f} dBFS",
+        "Margin": f"a floor {margin_db(background, radar):.1f} dB higher will be noise jamming",
+    }
+    return "\n".join(f"{name:<8}{text}" for name, text in rows.items())

@@ -1,0 +1,129 @@
+import json
+
+import numpy as np
+import pytest
+from gnuradio.jamrec import views
+from gnuradio.jamrec.cli.main import main
+from gnuradio.jamrec.errors import InputError
+from gnuradio.jamrec.profile import save_profile
+from gnuradio.jamrec.radar import Radar
+from gnuradio.jamrec.recordings import open_recording
+from gnuradio.jamrec.simulation.stream import SceneStream, Target
+from gnuradio.jamrec.verdict import Background, Judge, learn_background
+from verdict.rig import RADAR, description, judged, only, says
+
+STREAM = SceneStream(RADAR, 3, [Target(range_m=6000, closing_mps=120, snr_db=20)])
+
+
+def scene(first, cpis):
+    return np.concatenate([STREAM.cpi(index).iq for index in range(first, first + cpis)])
+
+
+def noise(iq, power):
+    white = np.random.default_rng(0).normal(0, np.sqrt(power / 2), 2 * len(iq))
+    return white.astype(np.float32).view(np.complex64)
+
+
+def against(background, iq, said, radar=RADAR):
+    made = views.FrontEnd(radar, "cpi", background.spectrum).process(iq)
+    judge = Judge(radar, description(radar), background)
+    return judged([says(said)] * len(made), made, radar, judge)
+
+
+@pytest.fixture(scope="module")
+def background():
+    # It starts part of the way through a PRI, unlike the recordings judged against it.
+    return learn_background(RADAR, scene(0, 21)[137:])
+
+
+@pytest.mark.parametrize("jnr_db", [0, 10, 40])
+def test_white_noise_that_the_model_misses_is_named(background, jnr_db):
+    iq = scene(30, 4)
+    for record in only("cpi", against(background, iq + noise(iq, 10 ** (jnr_db / 10)), "none")):
+        assert record["label"] == record["candidate"] in ("SN", "NC")
+        assert record["scores"][record["label"]] == max(record["scores"].values())
+        assert record["jnr_db"] == pytest.approx(jnr_db, abs=1)
+        assert record["flags"] == ["above_background"]
+
+
+@pytest.mark.parametrize(("said", "label"), [("NC", "none"), ("unknown", "none"), ("DFT", "DFT")])
+def test_only_noise_and_unknown_verdicts_need_a_rise(background, said, label):
+    found = only("cpi", against(background, scene(30, 8) * np.float32(1.03), said))
+    assert {(each["label"], each["candidate"] != "none") for each in found} == {(label, True)}
+
+
+def test_a_weak_tone_is_a_rise(background):
+    iq = scene(30, 2)
+    iq += np.exp(0.3j * np.arange(len(iq))).astype(np.complex64) * 0.5
+    assert against(background, iq, "unknown")[0]["label"] == "unknown"
+
+
+@pytest.mark.parametrize(("gain", "flags"), [(3, []), (0.3, ["below_background"])])
+def test_a_change_of_gain_is_not_jamming(background, gain, flags):
+    found = against(background, scene(30, 1) * np.float32(gain), "none")
+    assert [(each["label"], each["flags"]) for each in found] == [("none", flags)]
+
+
+def test_jammed_and_broken_cpis_are_not_learnt(background):
+    iq = scene(0, 20)
+    iq[: 5 * RADAR.cpi_samples] += noise(iq, 100)[: 5 * RADAR.cpi_samples]
+    iq[-1] = np.nan
+    learnt = learn_background(RADAR, iq)
+    assert (learnt.cpis, learnt.clutter_limited) == (14, False)
+    assert learnt.mean_db[:3] == pytest.approx(background.mean_db[:3], abs=0.2)
+
+
+def test_another_radar_is_refused_by_name(background):
+    Judge(RADAR.replace(first_pulse=17, carrier=None), description(), background)
+    with pytest.raises(InputError, match=r"another radar \(pulses = 32, and here 16\)"):
+        Judge(RADAR.replace(pulses=16), description(), background)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "version 2"),
+        ({"kind": "shopping list"}, "not a background"),
+        ({"spectrum": [1, 2]}, "damaged"),
+        ({"mean_db": None}, "damaged"),
+        ({"radar": {}}, "damaged"),
+        ({"cpis": 0}, "damaged"),
+    ],
+)
+def test_a_bad_file_is_refused(background, tmp_path, change, message):
+    path = tmp_path / "site.json"
+    background.save(path)
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    with pytest.raises(InputError, match=message):
+        Background.load(path)
+
+
+def test_the_command(tmp_path, capsys):
+    recording, profile, saved = (str(tmp_path / name) for name in ("a.cf32", "r.toml", "site.json"))
+    save_profile(RADAR, profile)
+    command = ["calibrate", recording, "--radar", profile, "-o", saved]
+    np.zeros(RADAR.cpi_samples, np.complex64).tofile(recording)
+    assert main(command) == 2
+    assert "all zeros" in capsys.readouterr().err
+    scene(0, 100).tofile(recording)
+    assert main(command) == 0
+    assert "receiver noise" in capsys.readouterr().out
+    loaded, learnt = Background.load(saved), learn_background(RADAR, scene(0, 100))
+    assert loaded.cpis == 100
+    np.testing.assert_allclose(loaded.spectrum, learnt.spectrum, rtol=1e-5)
+    assert main(command) == 2
+    assert "exists already" in capsys.readouterr().err
+    assert main([*command, "--force"]) == 0
+
+
+def test_real_clutter_is_excused_and_jamming_over_it_is_not(shared_data):
+    folder = shared_data / "iq" / "radarsat1"
+    radar = Radar.load(folder / "radar.toml")
+    with open_recording(folder / "CDdata1.mat", radar) as recording:
+        iq = recording.read(recording.length)
+    background = learn_background(radar, iq[: len(iq) // 4])
+    assert background.clutter_limited
+    assert {each["label"] for each in against(background, iq, "NC", radar)} == {"none"}
+    jammed = iq + noise(iq, 10 * np.mean(np.abs(iq) ** 2))
+    labels = {each["label"] for each in against(background, jammed, "none", radar)}
+    assert labels <= {"SN", "NC"}
