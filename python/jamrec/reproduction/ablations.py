@@ -40,7 +40,7 @@ _VALIDATION_SHARE = 0.1  # of the number of test CPIs
 def ablations(
     recipe: Recipe, examples: int, test_cpis: int, resources: Resources, device: torch.device
 ) -> dict[str, Figures]:
-    results = {}
+    results: dict[str, Figures] = {}
     for variants in (_OUR_VIEWS, _PAPER_VIEWS):
         validation_cpis = max(round(_VALIDATION_SHARE * test_cpis), 1)
         plan = Plan(

@@ -67,7 +67,8 @@ def held_out(labels: Labels) -> list[Path]:
 
 
 def _labels(folder: Path, radar: Radar | None) -> Labels:
-    paths = [path for path in find_recordings([folder]) if path.suffix.lower().startswith(".sigmf")]
+    found = find_recordings([folder])
+    paths = [path.absolute() for path in found if path.suffix.lower().startswith(".sigmf")]
     labels = {path: list(cpis_by_label(path, radar)) for path in paths}
     if not any(labels.values()):
         raise InputError(

@@ -12,6 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from ..errors import InputError
 from . import checkpoint as checkpoints
 from . import progress, team
 from .recipe import Recipe
@@ -118,7 +119,7 @@ class _Run:
         done = self.recipe.progress(outcome.steps, outcome.seconds)
         progress.report(done, outcome.steps, outcome.seconds, {**extra, **scores})
         if not math.isfinite(scores["loss"]):
-            raise RuntimeError("training has diverged: lower the learning rate")
+            raise InputError("training has diverged: start anew with a lower learning rate")
         if scores["loss"] < outcome.scores.get("loss", math.inf):
             outcome.scores, outcome.best_step = scores, outcome.steps
             self.best = copy.deepcopy(self.average.state_dict())

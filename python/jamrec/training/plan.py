@@ -33,7 +33,7 @@ _RAJ_CPI_SAMPLES = 256_000
 
 class Validation(NamedTuple):
     source: Source
-    count: int
+    size: int
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import hashlib
 import json
+from pathlib import Path
 
 import numpy as np
 
@@ -40,6 +41,8 @@ def fingerprint(value: object) -> str:
     def plain(part: object) -> object:
         if isinstance(part, np.ndarray):
             return hashlib.sha256(part.tobytes()).hexdigest()
+        if isinstance(part, Path):
+            return [part.name, part.stat().st_size, part.stat().st_mtime_ns]
         if dataclasses.is_dataclass(part):
             fields = [getattr(part, field.name) for field in dataclasses.fields(part)]
             return [type(part).__name__, fields]
