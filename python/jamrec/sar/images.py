@@ -10,24 +10,20 @@ from ..errors import InputError
 from .windows import MIN_CHIP_SIDE
 
 SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".tif", ".tiff", ".npy"}
+VERDICTS_SUFFIX = ".verdicts.png"  # our own drawings, which a second run must not screen
 _PICTURE_FORMATS = ("JPEG", "PNG", "BMP", "PPM", "TIFF")
 _GREY_MODES = {"L", "I", "F", "I;16", "I;16B", "I;16L"}
 
 
+def _is_image(file: Path) -> bool:
+    return file.suffix.lower() in SUFFIXES and not file.name.endswith(VERDICTS_SUFFIX)
+
+
 def find_images(paths: Iterable[Path]) -> Iterator[Path]:
-    """The paths given, each folder replaced by the images under it."""
+    """The paths given, each folder replaced by the images under it, if it has any."""
     for path in paths:
-        if not path.is_dir():
-            yield path
-            continue
-        found = sorted(
-            file
-            for file in path.rglob("[!.]*")
-            if file.suffix.lower() in SUFFIXES and not file.is_dir()
-        )
-        if not found:
-            raise InputError(f"{path}: holds no image; expected {' '.join(sorted(SUFFIXES))}")
-        yield from found
+        found = sorted(filter(_is_image, path.rglob("[!.]*"))) if path.is_dir() else []
+        yield from found or [path]
 
 
 def _read_picture(path: Path) -> np.ndarray:
@@ -58,6 +54,8 @@ def read_image(path: Path) -> np.ndarray:
             pixels = np.lib.format.open_memmap(path, mode="r")
         else:
             pixels = _read_tiff(path) if suffix in (".tif", ".tiff") else _read_picture(path)
+    except IsADirectoryError:
+        raise InputError(f"{path}: holds no image ({' '.join(sorted(SUFFIXES))})") from None
     except Image.DecompressionBombError:
         raise InputError(f"{path}: too large to decode whole; save it as TIFF or .npy") from None
     except Image.UnidentifiedImageError:

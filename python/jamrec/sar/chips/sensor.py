@@ -13,7 +13,7 @@ _MIN_SIDE = 24
 
 
 def resize(
-    chip: np.ndarray, shape: tuple[int, int], kernel: int = Image.Resampling.BILINEAR
+    chip: np.ndarray, shape: tuple[int, ...], kernel: int = Image.Resampling.BILINEAR
 ) -> np.ndarray:
     return np.asarray(Image.fromarray(chip).resize(shape[::-1], kernel))
 
@@ -60,11 +60,11 @@ def draw_product(rng: np.random.Generator, variety: float = 1.0) -> Product:
     def sometimes(chance: float) -> bool:
         return rng.random() < chance * variety
 
-    zoom = log_uniform(rng, 0.55, 2.2)
+    zoom = log_uniform(rng, 0.55, 2.3)
     aspect = log_uniform(rng, 0.75, 1.33) if rng.random() < 0.4 else 1.0
     kernels = Image.Resampling
     return Product(
-        looks_px=rng.uniform(0.4, 1.0) if sometimes(0.12) else 0.0,
+        looks_px=rng.uniform(0.4, 1.0) if sometimes(0.16) else 0.0,
         zoom=(zoom * aspect, zoom / aspect) if sometimes(0.45) else (1.0, 1.0),
         kernel=pick(
             rng,

@@ -104,7 +104,7 @@ def draw_scene(rng: np.random.Generator) -> Scene:
     residual_rad = rng.uniform(0, 2.5) if rng.random() < 0.2 else 0.0
     apertures = Aperture(bands[0], pedestal), Aperture(bands[1], pedestal, residual_rad)
     silhouette = _silhouette(rng, side)
-    scatterers = _target(rng, silhouette) * np.float32(10 ** (rng.uniform(9, 34) / 20))
+    scatterers = _target(rng, silhouette) * np.float32(10 ** (rng.uniform(10, 40) / 20))
     # A real ship rolls a little, which defocuses it and not the sea.
     motion_rad = rng.uniform(0, 2.5) if rng.random() < 0.25 else 0.0
     moving = replace(apertures[1], defocus_rad=residual_rad + motion_rad)

@@ -51,9 +51,9 @@ class SharpnessNet(nn.Module):
         self.background = nn.Sequential(
             AttentionPool(48, 3), nn.Linear(3 * 48, 128), nn.ReLU(), nn.Linear(128, 2 * 48)
         )
-        self.compare = nn.Sequential(conv_unit(48, 64, stride=2), conv_unit(64, 64))
+        self.compare = nn.Sequential(conv_unit(48, 80, stride=2), conv_unit(80, 80))
         self.decide = nn.Sequential(
-            AttentionPool(64, 4), nn.Linear(4 * 64, 128), nn.ReLU(), nn.Linear(128, 2)
+            AttentionPool(80, 4), nn.Linear(4 * 80, 128), nn.ReLU(), nn.Linear(128, 2)
         )
 
     def forward(self, image: Tensor) -> Tensor:

@@ -1,0 +1,75 @@
+"""Options that several SAR commands share."""
+
+import argparse
+import importlib.util
+import os
+from pathlib import Path
+
+from ...errors import InputError
+from ...radar import Radar
+from ...recordings import Recording
+from ...sar.echoes.geometry import Geometry
+from ..options import add_radar_argument, add_recording_arguments, open_input
+from ..quantities import finite, positive
+
+
+def whole(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0")
+    return int(text)
+
+
+def add_overwrite_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--overwrite", action="store_true", help="replace outputs that exist")
+
+
+def add_echo_arguments(parser: argparse.ArgumentParser) -> None:
+    """The raw recording, its radar and its geometry."""
+    add = parser.add_argument
+    add("echoes", type=Path, metavar="FILE", help="raw echoes, one pulse after another")
+    add_radar_argument(parser)
+    add("--velocity", type=positive, required=True, metavar="M/S", help="of the platform")
+    add(
+        "--near-range",
+        type=positive,
+        required=True,
+        metavar="M",
+        help="slant range of a pulse's first stored sample",
+    )
+    add(
+        "--doppler-centroid",
+        type=finite,
+        metavar="HZ",
+        help="with its ambiguity; default: estimated from the echoes",
+    )
+    add("--no-autofocus", action="store_true", help="take the velocity exactly as given")
+    add_recording_arguments(parser)
+
+
+def open_echoes(args: argparse.Namespace) -> tuple[Recording, Geometry]:
+    geometry = Geometry(args.velocity, args.near_range, args.doppler_centroid)
+    if str(args.echoes) == "-":
+        raise InputError("focusing reads the echoes more than once: give a file, not stdin")
+    return open_input(args, args.echoes, Radar.load(args.radar)), geometry
+
+
+def add_bench_arguments(parser: argparse.ArgumentParser) -> None:
+    """The measured data and the machine."""
+    add = parser.add_argument
+    data = Path(os.environ.get("JAMREC_DATA", "../shared/data"))
+    add("--data", type=Path, default=data, metavar="DIR", help="holds sar/; default: %(default)s")
+    add("--device", default="auto", help="auto, cpu, cuda or cuda:N")
+    add("--workers", type=whole, help="processes that make chips; default: one a core")
+
+
+def workers(args: argparse.Namespace) -> int:
+    # The workers inherit this, and would otherwise each start a thread for every core.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    return args.workers or len(os.sched_getaffinity(0))
+
+
+def require(purpose: str, **packages: str) -> None:
+    """`packages` maps a module's name to the name that pip knows."""
+    missing = [name for module, name in packages.items() if not importlib.util.find_spec(module)]
+    if missing:
+        raise InputError(f"{purpose} needs more: pip install {' '.join(missing)}")

@@ -1,0 +1,44 @@
+"""train a screening model"""
+
+import argparse
+from pathlib import Path
+
+from ...files import check_writable
+from ...model.runtime import pick_device
+from ..quantities import positive
+from .options import add_bench_arguments, add_overwrite_argument, require, whole, workers
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", type=Path, default=Path("sar.jamrec"), help="default: %(default)s")
+    add_overwrite_argument(parser)
+    add("--minutes", type=positive, default=10.0, help="default: %(default)s")
+    add(
+        "--without",
+        nargs="+",
+        default=[],
+        choices=["aircraft", "scenes", "mstar"],
+        help="leave these measured chips out; without all three, no data is needed",
+    )
+    add("--seed", type=whole, default=0)
+    add_bench_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    check_writable(args.output, args.overwrite)
+    require("training", torch="torch", onnx="onnx")
+    import torch
+
+    from ...model.file import save
+    from ...sar.experiments.task import Bench
+    from ...sar.experiments.training import train_screener
+    from ...training.recipe import Recipe
+
+    device = torch.device(pick_device(args.device))
+    batch = 512 if device.type == "cuda" else 64
+    recipe = Recipe(batch=batch, learning_rate=3e-3, minutes=args.minutes, seed=args.seed)
+    bench = Bench(args.data, device, workers(args), effort=min(args.minutes, 1))
+    save(args.output, train_screener(bench, recipe, args.without))
+    print(f"wrote {args.output}: use it with `jamrec sar screen --model`")
+    return 0

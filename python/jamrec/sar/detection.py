@@ -1,0 +1,60 @@
+"""Finding targets in a scene by CFAR, a tile at a time."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from .boxes import Box
+from .windows import block_mean, linear_amplitude
+
+DEFAULT_THRESHOLD_DB = 12.0
+MAX_TARGET_PX = 256  # anything longer is a coast, a bridge or a terminal
+
+_CELL_PX = 4
+_CELLS_PER_BLOCK = 4
+_BACKGROUND_BLOCKS = 7
+_JOINING_CELLS = 5
+_HALO_PX = MAX_TARGET_PX
+
+
+def _tile_boxes(tile: np.ndarray, threshold_db: float) -> Iterator[tuple[int, int, int, int]]:
+    """Left, top, right and bottom of each group of cells that stands out from the clutter."""
+    from scipy import ndimage
+
+    block_px = _CELL_PX * _CELLS_PER_BLOCK
+    padding = [(0, -length % block_px) for length in tile.shape]
+    cells = block_mean(np.pad(linear_amplitude(tile), padding, mode="symmetric"), _CELL_PX)
+    blocks = block_mean(cells, _CELLS_PER_BLOCK)
+    if not (blocks > 0).any():
+        return
+    # An order statistic needs no guard cells. One above the median takes the brighter side of a
+    # shore, and the floor keeps the corner of a black no-data border from standing out.
+    clutter = ndimage.percentile_filter(blocks, 70, _BACKGROUND_BLOCKS)
+    if (lit := blocks > 0).mean() > 0.1:
+        clutter = np.maximum(clutter, np.median(blocks[lit]) / 3)
+    clutter = clutter.repeat(_CELLS_PER_BLOCK, 0).repeat(_CELLS_PER_BLOCK, 1)
+    hits = cells > clutter * 10 ** (threshold_db / 20)
+    groups, _ = ndimage.label(ndimage.maximum_filter(hits, _JOINING_CELLS))
+    for rows, columns in ndimage.find_objects(groups * hits):
+        corners = columns.start, rows.start, columns.stop, rows.stop
+        left, top, right, bottom = (_CELL_PX * corner for corner in corners)
+        yield left, top, min(right, tile.shape[1]), min(bottom, tile.shape[0])
+
+
+def detect(
+    scene: np.ndarray, threshold_db: float = DEFAULT_THRESHOLD_DB, tile_px: int = 2048
+) -> Iterator[Box]:
+    """Boxes around whatever is `threshold_db` over its surroundings. `tile_px` divides by 16."""
+    for row, column in product(*(range(0, length, tile_px) for length in scene.shape)):
+        down, across = max(row - _HALO_PX, 0), max(column - _HALO_PX, 0)
+        tile = scene[down : row + tile_px + _HALO_PX, across : column + tile_px + _HALO_PX]
+        for left, top, right, bottom in _tile_boxes(tile, threshold_db):
+            box = Box(left + across, top + down, right + across, bottom + down)
+            # Tiles overlap; a target belongs to the one that holds its middle.
+            owned = (
+                0 <= (box.top + box.bottom) // 2 - row < tile_px
+                and 0 <= (box.left + box.right) // 2 - column < tile_px
+            )
+            if owned and max(right - left, bottom - top) <= MAX_TARGET_PX:
+                yield box

@@ -1,0 +1,1 @@
+"""Raw stripmap echoes: their geometry, focusing, and simulated deception."""

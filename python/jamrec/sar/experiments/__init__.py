@@ -1,0 +1,1 @@
+"""The experiments behind `jamrec sar train` and `jamrec sar evaluate`."""
