@@ -1,9 +1,5 @@
 # Finds Python, FFTW, GNU Radio, and the pybind11 that GNU Radio itself was built with.
 
-if(DEFINED ENV{CONDA_PREFIX})
-  list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
-endif()
-
 if(JAMREC_GNURADIO)
   find_program(GNURADIO_CONFIG_INFO gnuradio-config-info)
   if(NOT GNURADIO_CONFIG_INFO)
@@ -20,6 +16,8 @@ if(JAMREC_GNURADIO)
   endif()
   # Before Python: GNU Radio defines the target Python::Module without asking whether it exists.
   find_package(Gnuradio 3.10 REQUIRED)
+else()
+  list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
 endif()
 
 find_package(Threads REQUIRED)

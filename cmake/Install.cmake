@@ -9,5 +9,6 @@ install(DIRECTORY examples/ DESTINATION ${JAMREC_DATA_DIR}/gnuradio/examples/jam
 if(NOT SKBUILD)
   install(PROGRAMS ${PROJECT_BINARY_DIR}/jamrec apps/jamrec_live.py TYPE BIN)
   install(DIRECTORY include/ TYPE INCLUDE)
-  install(FILES lib/dsp/radar.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gnuradio/jamrec/dsp)
+  install(FILES lib/dsp/buffer.h lib/dsp/framer.h lib/dsp/radar.h
+          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gnuradio/jamrec/dsp)
 endif()

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
-from ..errors import InputError
+from ..errors import InputError, RunError
 
 COMMANDS = {
     "replay": "classify every CPI of recordings",
@@ -18,6 +18,7 @@ COMMANDS = {
     "simulate": "write labelled SigMF recordings",
     "train": "train a model",
     "evaluate": "score a model",
+    "reproduce": "make the MDFNet paper's tables and plots",
     "watch": "follow running receivers",
     "doctor": "check the installation",
     "sar": "find false targets in SAR images",
@@ -56,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader left, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except OSError as error:
+    except (RunError, OSError) as error:
         return _fail(error, 1)
     except KeyboardInterrupt:
         return 130

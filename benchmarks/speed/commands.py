@@ -1,0 +1,32 @@
+"""The other commands, each timed whole, from launch to exit."""
+
+import subprocess
+from collections.abc import Iterator
+from importlib.util import find_spec
+
+from gnuradio.jamrec.simulation.radars import RAJ_RADAR
+
+from .bench import Bench, Figure, seconds
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    bench.profile(RAJ_RADAR)
+    cpis, steps = bench.scaled(160), bench.scaled(20)
+    training = f"train --examples 256 --validation 64 --steps {steps} --batch 32 --device cpu"
+    commands = {
+        f"`simulate`, {cpis} RAJ CPIs": f"simulate made --cpis {cpis} --overwrite",
+        "`simulate --scenario clean`": f"simulate clean --scenario clean --cpis {cpis} --overwrite",
+        "`inspect` on the first": "inspect made.sigmf-meta",
+        "`calibrate` on the second": "calibrate clean.sigmf-meta --radar radar.toml -o bg --force",
+        "`replay` on the first": "replay made.sigmf-meta --radar radar.toml",
+        "`replay --report`": "replay made.sigmf-meta --radar radar.toml --report report.html",
+        "`replay --annotate`": "replay made.sigmf-meta --radar radar.toml --annotate",
+    }
+    if find_spec("torch") and not bench.quick:
+        commands[f"`train`, 256 examples and {steps} steps of 32"] = training
+
+    def run(arguments: list[str]) -> None:
+        subprocess.run(arguments, cwd=bench.folder, check=True, capture_output=True)
+
+    for name, command in commands.items():
+        yield Figure(name, seconds(lambda: run(["jamrec", *command.split()])), "s")  # noqa: B023

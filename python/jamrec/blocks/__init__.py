@@ -1,0 +1,1 @@
+"""The GNU Radio blocks (docs/blocks.md). Import them from `gnuradio.jamrec`."""

@@ -1,0 +1,93 @@
+"""What the Python blocks share: failing without a hang, and streams of JSON Lines."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from gnuradio import gr
+
+from ..errors import InputError, RunError
+
+DONE = -1  # gr.WORK_DONE cannot be returned from Python.
+_RECORD_CHUNK_BYTES = 1 << 18
+
+Buffers = Sequence[np.ndarray]
+
+
+def describe(error: Exception) -> str:
+    """One line for an `error` record."""
+    expected = isinstance(error, InputError | RunError | OSError)
+    return str(error) if expected else f"{type(error).__name__}: {error}"
+
+
+class GuardedBlock(gr.basic_block):
+    """Ends the flowgraph when `process` raises, where a plain Python block would hang it."""
+
+    def __init__(self, name: str, in_sig: Any, out_sig: Any) -> None:
+        super().__init__(name, in_sig, out_sig)
+        self.set_tag_propagation_policy(gr.TPP_DONT)
+        self.failure: Exception | None = None
+        self.on_failure: Callable[[Exception], None] = self._report
+
+    def process(self, inputs: Buffers, outputs: Buffers) -> int:
+        """Like `general_work`: consumes its inputs, and returns the items written or DONE."""
+        raise NotImplementedError
+
+    def offer_room_for(self, items: int, buffered_items: int) -> None:
+        """Makes the output of every call `items` long.
+
+        A starved block is otherwise asked for its forecast again and again, with the room halved
+        each time, and each question takes the GIL.
+        """
+        self.set_output_multiple(items)
+        self.set_max_noutput_items(items)
+        # Or GNU Radio would make every input buffer twice as many items long.
+        self.set_relative_rate(items, 1)
+        self.set_min_output_buffer(0, buffered_items)
+
+    def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
+        return [1] * ninputs
+
+    def general_work(self, input_items: Buffers, output_items: Buffers) -> int:
+        try:
+            return self.process(input_items, output_items)
+        except Exception as error:
+            self.failure = error
+            self.on_failure(error)
+            return DONE
+
+    def _report(self, error: Exception) -> None:
+        print(f"jamrec: {self.name()} failed: {describe(error)}", file=sys.stderr)
+
+
+class RecordWriter(GuardedBlock):
+    """A block whose one output is a byte stream of JSON Lines."""
+
+    def __init__(self, name: str, in_sig: Any) -> None:
+        super().__init__(name, in_sig, [np.uint8])
+        self.offer_room_for(_RECORD_CHUNK_BYTES, 4 * _RECORD_CHUNK_BYTES)
+        self.unwritten = bytearray()
+
+    def queue(self, lines: Iterable[bytes]) -> None:
+        self.unwritten += b"".join(lines)
+
+    def write_queued(self, output: np.ndarray) -> int:
+        """Returns the bytes written. Forecast no input for as long as `unwritten` holds more."""
+        chunk = self.unwritten[: len(output)]
+        del self.unwritten[: len(chunk)]
+        output[: len(chunk)] = np.frombuffer(chunk, np.uint8)
+        return len(chunk)
+
+
+class LineSplitter:
+    """Reassembles lines from a byte stream, wherever the scheduler cut it."""
+
+    def __init__(self) -> None:
+        self._partial = b""
+
+    def split(self, data: np.ndarray) -> list[bytes]:
+        *lines, self._partial = (self._partial + data.tobytes()).split(b"\n")
+        return lines

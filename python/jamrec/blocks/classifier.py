@@ -1,0 +1,32 @@
+"""Runs the network on batches of views."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .. import views
+from ..session import ModelChoice, load_classifier
+from .base import Buffers, GuardedBlock
+
+# One page for each CPI whatever the model's classes, so that nobody has to type a vector length.
+SCORES = (np.float32, 1024)
+_LARGEST_BATCH = 32
+
+
+class classifier(GuardedBlock):
+    """Takes whatever views are waiting as one batch: never late when idle, efficient when busy."""
+
+    def __init__(self, model: ModelChoice = None, device: str = "auto") -> None:
+        loaded = load_classifier(model, device)
+        item = (np.float32, views.layout(loaded.description["views"]).size)
+        super().__init__("classifier", [item], [SCORES])
+        self.offer_room_for(_LARGEST_BATCH, 8 * _LARGEST_BATCH)
+        self._classifier = loaded
+        loaded.warm()
+
+    def process(self, inputs: Buffers, outputs: Buffers) -> int:
+        scores = self._classifier(inputs[0][:_LARGEST_BATCH])
+        count, width = scores.shape
+        outputs[0][:count, :width] = scores
+        self.consume(0, count)
+        return count

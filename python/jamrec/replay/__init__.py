@@ -1,0 +1,1 @@
+"""`jamrec replay`: the flowgraph, and what people see of it."""

@@ -1,0 +1,70 @@
+"""Runs one recording through the chain."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from gnuradio import gr
+
+from ..blocks.chain import recognition_chain
+from ..blocks.source import recording_source
+from ..errors import InputError, RunError
+from ..recordings import Recording
+from ..session import BackgroundChoice, Batch, ModelChoice
+
+
+def replay_recording(
+    recording: Recording,
+    on_records: Callable[[Batch], None],
+    *,
+    model: ModelChoice = None,
+    device: str = "auto",
+    background: BackgroundChoice = None,
+    vote: str | None = None,
+    on_interrupt: Callable[[], None] = lambda: None,
+) -> None:
+    """Hands every record, from `start` to `end`, to `on_records` on a thread of the flowgraph.
+
+    A failure is raised after its `error` record. On Ctrl-C, `on_interrupt` must free an
+    `on_records` that is waiting.
+    """
+    source = recording_source(recording)
+    chain = recognition_chain(
+        recording.radar,
+        model,
+        device,
+        background,
+        vote,
+        details={"file": printable(recording.path), "samples": recording.length},
+        heartbeat_s=0,
+        first_sample=recording.start,
+    )
+    chain.watch(source)
+    chain.subscribe(on_records)
+    flowgraph = gr.top_block("replay")
+    flowgraph.connect(source, chain)
+    flowgraph.start()
+    try:
+        chain.finished.wait()
+    except KeyboardInterrupt:
+        on_interrupt()
+        raise
+    finally:
+        flowgraph.stop()
+        flowgraph.wait()
+
+    if isinstance(chain.error, InputError | BrokenPipeError):
+        raise chain.error
+    if chain.error is not None:
+        raise RunError(chain.failure) from chain.error
+    counts = chain.counts()
+    if recording.length is None and not counts["classified"]:
+        raise InputError(
+            f"the input ended after {counts['samples']} samples, and one CPI needs "
+            f"{recording.radar.cpi_samples}: send more, or lower pulses in the profile"
+        )
+
+
+def printable(path: object) -> str:
+    """JSON cannot hold the bytes of a file name that is not UTF-8."""
+    return str(path).encode(errors="backslashreplace").decode()

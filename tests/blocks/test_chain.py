@@ -1,0 +1,144 @@
+import json
+import threading
+import time
+
+import numpy as np
+import pytest
+from blocks.harness import (
+    RaggedSource,
+    Tampered,
+    noise,
+    of_type,
+    run_chain,
+    run_through,
+    scene,
+    small_radar,
+    tag,
+)
+from gnuradio import blocks, gr, jamrec
+
+RADAR = small_radar()
+CPI = RADAR.cpi_samples
+
+
+def collecting(chain):
+    records = []
+    chain.subscribe(lambda batch: records.extend(batch.records))
+    return records
+
+
+@pytest.mark.parametrize("longest", [700, 10**6])
+def test_the_chain_gives_the_records_of_the_recognizer(longest):
+    iq = scene(RADAR, 40, extra=55)
+    start, *middle, end = run_chain(RADAR, iq, longest=longest)
+    assert middle == jamrec.Recognizer(RADAR).process(iq, events=True)
+    assert start["type"] == "start" and start["radar"]["pulses"] == RADAR.pulses
+    assert (end["reason"], end["classified"], end["leftover_samples"]) == ("finished", 40, 55)
+
+
+def test_blocks_wired_by_hand_give_the_same_records(tmp_path):
+    iq = scene(RADAR, 6)
+    source, views = RaggedSource(iq), jamrec.cpi_views(RADAR)
+    classifier, verdict = jamrec.classifier(), jamrec.adf_verdict(RADAR, heartbeat_s=0)
+    sink = blocks.file_sink(1, str(tmp_path / "records.jsonl"))
+    flowgraph = gr.top_block()
+    flowgraph.connect(source, views, classifier, (verdict, 2))
+    flowgraph.connect((views, 0), (verdict, 0))
+    flowgraph.connect((views, 1), (verdict, 1))
+    flowgraph.connect(verdict, sink)
+    flowgraph.run()
+    sink.close()
+    lines = (tmp_path / "records.jsonl").read_bytes().splitlines()
+    assert [json.loads(line) for line in lines] == run_chain(RADAR, iq)
+
+
+def test_a_gap_is_published_between_its_cpis():
+    tags = [tag(0, "rx_time", (7, 0.0)), tag(CPI + 10, "lost_samples", 100)]
+    records = run_chain(RADAR, noise(4 * CPI), tags)
+    assert [record["type"] for record in records] == ["start", "cpi", "gap", "cpi", "cpi", "end"]
+    assert (records[2]["sample_start"], records[2]["lost_samples"]) == (CPI + 10, 100)
+    assert records[3]["time"] == [7, pytest.approx(2 * CPI / RADAR.rate)]
+    assert (records[-1]["lost"], records[-1]["gaps"]) == (1, 1)
+
+
+def test_a_failing_classifier_ends_the_run_with_an_error_record():
+    def fail(calls):
+        if calls == 1:
+            raise MemoryError("no room")
+
+    chain = jamrec.recognition_chain(RADAR, Tampered(fail), outputs=["records"])
+    *_, error, end = run_chain(RADAR, noise(100 * CPI), chain=chain)
+    assert error["message"] == chain.failure == "MemoryError: no room"
+    assert end["reason"] == "failed"
+
+
+def test_a_failing_subscriber_ends_the_run_and_the_others_hear_why():
+    chain = jamrec.recognition_chain(RADAR, outputs=["records"])
+    chain.subscribe(lambda batch: 1 / 0)
+    records = collecting(chain)
+    run_chain(RADAR, noise(3 * CPI), chain=chain)
+    assert "ZeroDivisionError" in records[-2]["message"]
+
+
+def test_a_wrong_sample_rate_is_an_error_record():
+    records = run_chain(RADAR, noise(3 * CPI), [tag(0, "rx_rate", 11e6)])
+    assert [record["type"] for record in records] == ["start", "error", "end"]
+    assert "11000000 S/s" in records[1]["message"]
+
+
+def test_a_slow_classifier_loses_nothing_unless_live():
+    slow = Tampered(lambda calls: time.sleep(0.02))
+    chain = jamrec.recognition_chain(RADAR, slow, outputs=["records"])
+    records = run_chain(RADAR, noise(300 * CPI), chain=chain, longest=10**6)
+    assert [record["seq"] for record in of_type(records, "cpi")] == list(range(300))
+
+
+@pytest.mark.parametrize("outputs", [[], ["iq", "views"]])
+def test_a_live_chain_skips_whole_cpis_while_its_classifier_is_stuck(outputs):
+    released = threading.Event()
+    stuck = Tampered(lambda calls: released.wait())
+    chain = jamrec.recognition_chain(RADAR, stuck, live=True, outputs=outputs)
+    records, cpis = collecting(chain), 1200
+    source = RaggedSource(noise(cpis * CPI), longest=10**5)
+    flowgraph = gr.top_block()
+    flowgraph.connect(source, chain)
+    flowgraph.start()
+    while source.sent < cpis * CPI:
+        time.sleep(0.01)
+    released.set()
+    flowgraph.wait()
+
+    classified, end = of_type(records, "cpi"), records[-1]
+    assert end["skipped"] > 0
+    assert (end["classified"], end["classified"] + end["skipped"]) == (len(classified), cpis)
+    assert all(record["sample_start"] == record["seq"] * CPI for record in classified)
+
+
+def test_a_silent_source_still_gives_heartbeats_and_stopping_gives_an_end():
+    chain = jamrec.recognition_chain(RADAR, live=True, heartbeat_s=0.05)
+    records = collecting(chain)
+    source = RaggedSource(noise(CPI), longest=1, pause_s=0.4)
+    flowgraph = gr.top_block()
+    flowgraph.connect(source, chain)
+    flowgraph.start()
+    while not of_type(records, "heartbeat"):
+        time.sleep(0.01)
+    flowgraph.stop()
+    flowgraph.wait()
+    assert (records[-1]["type"], records[-1]["reason"]) == ("end", "stopped")
+    assert chain.finished.is_set()
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_iq_passes_through_with_each_result_on_its_first_sample(live):
+    iq = scene(RADAR, 6, extra=321)
+    chain = jamrec.recognition_chain(RADAR, live=live, outputs=["iq"])
+    records = collecting(chain)
+    passed, tags = run_through(iq, chain, tags=[tag(CPI + 5, "lost_samples", 9)])
+    np.testing.assert_array_equal(passed, iq)
+    assert (CPI + 5, "lost_samples", 9) in tags
+    results = [(offset, value) for offset, key, value in tags if key == "jamrec"]
+    assert len(results) == 5
+    for (offset, value), record in zip(results, of_type(records, "cpi"), strict=True):
+        assert offset == record["sample_start"]
+        assert (value["label"], value["scores"]) == (record["label"], record["scores"])

@@ -1,0 +1,61 @@
+"""What only shows in a process of its own: pipes, signals and the exit."""
+
+import json
+import signal
+import subprocess
+import sys
+from subprocess import PIPE
+
+import zmq
+
+JAMREC = [
+    sys.executable,
+    "-c",
+    "import sys, gnuradio.jamrec.cli.main as cli; sys.exit(cli.main())",
+]
+
+
+def test_a_plain_subscriber_receives_what_json_prints(case):
+    options = case.arguments("--json", "--zmq", "tcp://127.0.0.1:*", "--wait-for-subscriber")
+    with (
+        subprocess.Popen(JAMREC + options, stdout=PIPE, stderr=PIPE, text=True) as run,
+        zmq.Context() as context,
+        context.socket(zmq.SUB) as socket,
+    ):
+        socket.rcvtimeo = 20_000
+        socket.subscribe(b"")
+        socket.connect(next(line for line in run.stderr if "waiting" in line).split()[-1])
+        printed = run.stdout.read().splitlines()
+        assert run.wait() == 0
+        heard = [socket.recv_multipart() for _ in printed]
+    assert heard == [[json.loads(line)["type"].encode(), line.encode()] for line in printed]
+    assert heard[-1][0] == b"end"
+
+
+def test_standard_input_gives_the_records_of_the_file(case):
+    command = JAMREC + case.arguments("--json", "--format", "cf32", path="-")
+    out = subprocess.run(command, input=case.iq.tobytes(), stdout=PIPE, check=True).stdout
+    assert [json.loads(line) for line in out.splitlines()][1:] == case.records()[1:]
+
+    short = subprocess.run(command, input=bytes(800), capture_output=True)
+    assert short.returncode == 2 and b"ended after 100 samples" in short.stderr
+
+
+def endless(case):
+    command = JAMREC + case.arguments("--json", "--format", "cf32", path="/dev/zero")
+    return subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True)
+
+
+def test_ctrl_c_ends_with_an_end_record(case):
+    with endless(case) as run:
+        next(line for line in run.stdout if json.loads(line)["type"] == "cpi")
+        run.send_signal(signal.SIGINT)
+        end = json.loads(run.stdout.read().splitlines()[-1])
+        assert (run.wait(), end["reason"], run.stderr.read()) == (130, "stopped", "")
+
+
+def test_a_reader_that_leaves_ends_the_replay_quietly(case):
+    with endless(case) as run:
+        run.stdout.readline()
+        run.stdout.close()
+        assert (run.wait(), run.stderr.read()) == (1, "")
