@@ -11,7 +11,7 @@ RATE = 10e6
 
 
 def small_radar(stride=256, pulses=16, **changes):
-    keys = {"sample_rate": RATE, "bandwidth": 6e6, "pulse_width": 6.4e-6, "pri": stride / RATE}
+    keys = {"sample_rate": RATE, "bandwidth": 8e6, "pulse_width": 6.4e-6, "pri": stride / RATE}
     return jamrec.Radar(**{**keys, "pulses": pulses, **changes})
 
 

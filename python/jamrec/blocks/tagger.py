@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import deque
 
 import numpy as np
@@ -16,32 +17,38 @@ from .to_pmt import to_pmt
 _KEY = pmt.intern(RESULT_TAG)
 _CHUNK_SAMPLES = 1 << 17
 _LIVE_PATIENCE_S = 0.1
+_SILENCE_S = 2.0
+_POLL_S = 0.002
 _MOST_HELD_SAMPLES = 1 << 22
 
 
 class iq_tagger(GuardedBlock):
     """Input 0 is the stream that was classified, input 1 its records. Other tags pass through.
 
-    Samples wait for their result. If `live` they wait a tenth of a second at most, and then pass
-    untagged, so that a slow classifier cannot stall the radio.
+    Samples wait for their result. If `live`, no more than a tenth of a second of them wait, and
+    the rest pass untagged, so that a slow classifier cannot stall the radio.
     """
 
     def __init__(self, radar: Radar, live: bool = False, first_sample: int = 0) -> None:
         super().__init__("iq_tagger", [np.complex64, np.uint8], [np.complex64])
         self.offer_room_for(_CHUNK_SAMPLES, 4 * _CHUNK_SAMPLES)
         patience = min(round(_LIVE_PATIENCE_S * radar.rate), _MOST_HELD_SAMPLES)
-        self._most_held = max(patience, 3 * radar.cpi_samples) if live else None
+        self._most_held = max(patience, 3 * radar.cpi_samples)
+        self._longest_wait_s = _SILENCE_S + 3 * radar.pulses * radar.pri
+        self._live = live
         self._first_sample = first_sample
         self._lines = LineSplitter()
         self._results: deque[records.Record] = deque()
         self._judged_until: float = 0
-        self._held = 0
+        self._last_progress = time.monotonic()
+
+    def start(self) -> bool:
+        self._last_progress = time.monotonic()
+        return True
 
     def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
-        if self.nitems_read(0) < self._judged_until:
-            return [1, 0]
-        # Waking for samples as well as records would spin. A live source soon sends more.
-        return [0, 1] if self._most_held is None else [self._held + 1, 0]
+        has_samples_to_pass = self._live or self.nitems_read(0) < self._judged_until
+        return [1, 0] if has_samples_to_pass else [0, 1]
 
     def process(self, inputs: Buffers, outputs: Buffers) -> int:
         samples, text = inputs
@@ -50,14 +57,22 @@ class iq_tagger(GuardedBlock):
         self.consume(1, len(text))
 
         first = self.nitems_read(0)
-        if self._most_held is not None:
-            self._judged_until = max(self._judged_until, first + len(samples) - self._most_held)
+        if self._live:
+            self._limit_waiting(first, len(samples))
         count = int(max(0, min(len(samples), len(outputs[0]), self._judged_until - first)))
         outputs[0][:count] = samples[:count]
         self._tag(first, first + count)
-        self._held = len(samples) - count
         self.consume(0, count)
         return count
+
+    def _limit_waiting(self, first: int, held: int) -> None:
+        # A source that has stopped cannot push its last samples out, so time does.
+        stalled = time.monotonic() - self._last_progress > self._longest_wait_s
+        self._judged_until = max(self._judged_until, first + held - self._most_held * (not stalled))
+        if self._judged_until > first:
+            self._last_progress = time.monotonic()
+        else:
+            time.sleep(_POLL_S)  # A forecast cannot wait for samples or records, whichever comes.
 
     def _note(self, record: records.Record) -> None:
         if record["type"] == "end":

@@ -11,7 +11,10 @@ _FREE_TEXT = frozenset({"file", "message"})
 
 
 def to_pmt(record: Record) -> Any:
-    """Lists become tuples, and `time` takes the form of an rx_time tag."""
+    """Lists become vectors, since GNU Radio cannot read an empty tuple back.
+
+    `time` takes the form of an rx_time tag.
+    """
     # dict_add would search the whole dictionary for each key.
     entries = pmt.make_dict()
     for key, value in reversed(record.items()):
@@ -42,5 +45,5 @@ def _convert(value: Any) -> Any:
         elements = pmt.make_vector(len(value), pmt.PMT_NIL)
         for index, element in enumerate(value):
             pmt.vector_set(elements, index, _convert(element))
-        return pmt.to_tuple(elements)
+        return elements
     return pmt.to_pmt(value)
