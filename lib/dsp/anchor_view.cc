@@ -1,0 +1,278 @@
+#include "dsp/anchor_view.h"
+
+#include "dsp/layout.h"
+#include "dsp/pulse.h"
+#include "dsp/statistics.h"
+#include "dsp/vector_ops.h"
+
+namespace gr::jamrec::dsp {
+namespace {
+
+using namespace shape;
+
+enum Cut {
+    fine_range,
+    near_range,
+    far_range,
+    whole_range,
+    spectrum,
+    peak_spectrum,
+    envelope,
+    fine_envelope,
+    diffuse_envelope,
+    doppler,
+};
+
+constexpr int gate_cells = 96; // of the window whose spectrum is the peak's own
+
+float* cut(float* cuts, Cut which) { return cuts + which * cut_points; }
+
+// Four pulse widths hold all that compresses into a tile.
+int segment_size(const Radar& radar) {
+    const int size = fast_size(4 * radar.pulse_samples()), length = radar.row_length();
+    return length < size && is_fast_size(length) ? length : size;
+}
+
+int even_span(double samples) { return 2 * std::max(2L, std::lround(samples / 2)); }
+
+double frame_cells(const Radar& radar) {
+    return std::clamp(1.3 * std::sqrt(radar.time_bandwidth()), 8.0, 40.0);
+}
+
+} // namespace
+
+AnchorView::AnchorView(const Radar& radar, const DopplerRows& doppler, const RangeDopplerMap& map,
+                       const DiffuseView& diffuse, Effort effort)
+    : d_radar(radar), d_doppler(doppler), d_map(map), d_diffuse(diffuse),
+      d_forward(segment_size(radar), Direction::forward, effort),
+      d_inverse(fast_size(std::ceil(1.7 * d_forward.size() / radar.cell_samples())),
+                Direction::inverse, effort),
+      d_cell(radar.cell_samples() * d_inverse.size() / d_forward.size()),
+      d_pulse(radar.pulse_samples() * d_cell / radar.cell_samples()),
+      d_group(std::ceil(d_pulse * tile_pulse_widths / tile_delays /
+                        (0.55 * frame_cells(radar) * d_cell))),
+      d_stft(fast_size(even_span(frame_cells(radar) * d_cell)),
+             std::max(1L, std::lround(d_pulse * tile_pulse_widths / tile_delays / d_group)),
+             Taper::hann, even_span(frame_cells(radar) * d_cell), effort),
+      d_gate(fast_size(even_span(gate_cells * d_cell)), 1, Taper::hann,
+             even_span(gate_cells * d_cell)),
+      d_bands(shares(
+          d_stft.size(),
+          Axis::centred(0, radar.sweep * tile_bandwidths * d_stft.size() / d_cell, tile_bands))),
+      d_filter(PulseFilters(radar, d_forward.size()).phase_only), d_segment(d_forward.size()),
+      d_other(d_forward.size()), d_spectrum(d_forward.size()), d_band(d_inverse.size()),
+      d_compressed(d_inverse.size()),
+      d_around(std::max(tile_delays * d_group * d_stft.hop() + d_stft.span(), d_gate.span()) + 2),
+      d_power(std::max({d_forward.size(), d_inverse.size(), map.columns, map.rows})),
+      d_frames(std::max(tile_delays * d_group * d_stft.size(), d_gate.size())) {
+    for (cf32& h : d_filter) {
+        h /= d_forward.size();
+    }
+}
+
+// The raw samples around the anchor, integrated at its own Doppler.
+void AnchorView::extract(const Anchor& anchor) {
+    const double delay = anchor.column * d_map.decimation;
+    const int start = std::floor(delay - 1.5 * d_radar.pulse_samples()), size = d_segment.size();
+    const int bin = std::lround(anchor.bin);
+    d_lead = delay - start;
+    d_doppler.read(bin, start, size, d_segment.data());
+    // With no taper, a line between two rows loses up to 4 dB in either alone.
+    const float offset = anchor.bin - bin;
+    if (d_doppler.lobe == 1 && std::abs(offset) > 0.15f) {
+        const float own = 1 - std::abs(offset), scale = 1 / std::hypot(own, offset);
+        d_doppler.read(bin + (offset > 0 ? 1 : -1), start, size, d_other.data());
+        add_scaled(d_segment.data(), own * scale - 1, d_segment.data(), size);
+        add_scaled(d_other.data(), -std::abs(offset) * scale, d_segment.data(), size);
+    }
+}
+
+void AnchorView::compress() {
+    const int size = d_forward.size(), out_size = d_inverse.size();
+    d_forward(d_segment.data(), d_spectrum.data());
+    const int centre = std::lround(d_radar.offset / d_radar.sample_rate * size);
+    const int half = std::min<int>(size / 2, 0.8 * size / d_radar.cell_samples());
+    filter_band(d_spectrum, d_filter, centre, half, d_band);
+    d_inverse(d_band.data(), d_compressed.data());
+    const int count = d_around.size();
+    int from = wrap(std::lround(d_lead * out_size / size) - count / 2, out_size);
+    for (int done = 0; done < count; from = 0) {
+        const int run = std::min(count - done, out_size - from);
+        std::copy_n(&d_compressed[from], run, &d_around[done]);
+        done += run;
+    }
+}
+
+float AnchorView::coherent_tile(float* out) {
+    const int size = d_stft.size(), frames = tile_delays * d_group;
+    const int used = (frames - 1) * d_stft.hop() + d_stft.span();
+    std::fill(d_frames.begin(), d_frames.end(), 0.f);
+    d_stft.accumulate(&d_around[(d_around.size() - used) / 2], frames, d_frames.data());
+    const int pitch = d_group * size;
+    for (int frame = 0; frame < frames; ++frame) {
+        if (frame % d_group) {
+            add(&d_frames[frame * size], &d_frames[frame / d_group * pitch], size);
+        }
+    }
+    for (const auto [band, bin, weight] : d_bands) {
+        for (int column = 0; column < tile_delays; ++column) {
+            out[band * tile_delays + column] += weight * d_frames[column * pitch + bin];
+        }
+    }
+    const float density = d_map.cfar.floor() * d_cell / d_radar.cell_samples();
+    return log_scale(out, tile_bands * tile_delays, density * d_stft.noise_gain() * d_group);
+}
+
+void AnchorView::compressed_cuts(float* cuts, Scalars& scalars) {
+    const int size = d_compressed.size();
+    const double centre = d_lead * size / d_forward.size();
+    const float noise = d_map.cfar.floor() * std::min(1.0, 1.6 / d_radar.cell_samples());
+    power(d_compressed.data(), d_power.data(), size);
+    resample_mean(d_power.data(), size, Axis::centred(centre, 64 * d_cell, cut_points),
+                  cut(cuts, fine_range));
+    scalars.put(log_scale(cut(cuts, fine_range), cut_points, noise) / 30);
+    resample_max(d_power.data(), size, Axis::centred(centre, 0.8 * d_pulse, cut_points),
+                 cut(cuts, near_range));
+    scalars.put(log_scale(cut(cuts, near_range), cut_points, 3 * noise) / 30);
+
+    std::fill_n(d_frames.begin(), d_gate.size(), 0.f);
+    d_gate.accumulate(&d_around[(d_around.size() - d_gate.span()) / 2], 1, d_frames.data());
+    const double span = d_radar.sweep * 1.6 * d_gate.size() / d_cell;
+    resample_mean(d_frames.data(), d_gate.size(), Axis::centred(0, span, cut_points),
+                  cut(cuts, peak_spectrum));
+    amplitude_scale(cut(cuts, peak_spectrum), cut_points);
+}
+
+void AnchorView::raw_cuts(float* cuts, Scalars& scalars) {
+    const int size = d_segment.size(), length = d_radar.pulse_samples();
+    power(d_spectrum.data(), d_power.data(), size);
+    const double span = d_radar.sweep * 2.0 * size / d_radar.cell_samples();
+    resample_mean(d_power.data(), size,
+                  Axis::centred(d_radar.offset / d_radar.sample_rate * size, span, cut_points),
+                  cut(cuts, spectrum));
+    amplitude_scale(cut(cuts, spectrum), cut_points);
+
+    power(d_segment.data(), d_power.data(), size);
+    const double middle = d_lead + length / 2.0;
+    resample_mean(d_power.data(), size, Axis::centred(middle, 3.2 * length, cut_points),
+                  cut(cuts, envelope));
+    amplitude_scale(cut(cuts, envelope), cut_points);
+    resample_mean(d_power.data(), size, Axis::centred(middle, 0.5 * length, cut_points),
+                  cut(cuts, fine_envelope));
+    amplitude_scale(cut(cuts, fine_envelope), cut_points);
+
+    const Axis within = Axis::centred(middle, 0.8 * length, 1);
+    Moments moments;
+    resample_mean(d_power.data(), size, within, &moments.second);
+    for (int i = 0; i < size; ++i) {
+        d_power[i] *= d_power[i];
+    }
+    resample_mean(d_power.data(), size, within, &moments.fourth);
+    scalars.put_ratio(moments.second / d_map.cfar.floor());
+    scalars.put_soft(moments.kurtosis() - 1, 0.3f);
+}
+
+void AnchorView::map_cuts(const Anchor& anchor, float* cuts, Scalars& scalars) {
+    const int columns = d_map.columns;
+    const float floor = d_map.cfar.floor();
+    power(d_map.row(std::lround(anchor.bin)), d_power.data(), columns);
+    resample_max(d_power.data(), columns, Axis::centred(anchor.column, columns, cut_points),
+                 cut(cuts, whole_range));
+    scalars.put(log_scale(cut(cuts, whole_range), cut_points, 4 * floor) / 30);
+    // What lies past half a PRI is the same samples again, and must not count twice.
+    const double span = 10 * d_map.pulse;
+    const int shown = std::min<double>(cut_points, cut_points * columns / span) / 2;
+    resample_max(d_power.data(), columns,
+                 Axis::centred(anchor.column, span * 2 * shown / cut_points, 2 * shown),
+                 cut(cuts, far_range) + cut_points / 2 - shown);
+    log_scale(cut(cuts, far_range), cut_points, 4 * floor);
+
+    // The row's strongest peaks, which count false targets. A peak between columns is made whole.
+    std::vector<float> peaks(8, 0.f);
+    const float top = largest(d_power.data(), columns) + 1e-20f;
+    float least = std::max(top * 1e-3f, 4 * floor);
+    const float* tops = d_map.cfar.maxima(wrap(std::lround(anchor.bin), d_map.rows));
+    for (int block = 0; block < d_map.cfar.blocks(); ++block) {
+        const int end = tops[block] > least / 2 ? std::min(columns, (block + 1) * Cfar::block) : 0;
+        for (int i = block * Cfar::block; i < end; ++i) {
+            const float before = d_power[i ? i - 1 : columns - 1];
+            const float after = d_power[i + 1 < columns ? i + 1 : 0];
+            const float whole = d_power[i] + before + after;
+            if (d_power[i] > before && d_power[i] >= after && whole > least) {
+                peaks.back() = whole;
+                std::sort(peaks.rbegin(), peaks.rend());
+                least = std::max(least, peaks.back());
+            }
+        }
+    }
+    for (std::size_t i = 1; i < peaks.size(); ++i) {
+        scalars.put(std::sqrt(peaks[i] / (peaks.front() + 1e-20f)));
+    }
+    scalars.put_ratio(peaks[1] / anchor.row_level + 1);
+    scalars.put_ratio(peaks[3] / anchor.row_level + 1);
+}
+
+// Across Doppler: the anchor's own cell in the first half, a pulse width around it in the second.
+void AnchorView::doppler_cut(const Anchor& anchor, float* out, Scalars& scalars) {
+    constexpr int half = cut_points / 4;
+    const int bin = std::lround(anchor.bin), rows = d_map.rows, blocks = d_map.cfar.blocks();
+    const Axis window = Axis::centred(anchor.column / Cfar::block - 0.5,
+                                      std::min<float>(d_map.pulse / Cfar::block, blocks), 1);
+    const int column = wrap(std::lround(anchor.column), d_map.columns);
+    for (int k = -std::min(half, rows / 2); k < std::min(half, (rows + 1) / 2); ++k) {
+        out[half + k] = std::norm(d_map.row(bin + k)[column]);
+        resample_mean(d_map.cfar.means(wrap(bin + k, rows)), blocks, window, &out[3 * half + k]);
+    }
+    scalars.put(log_scale(out, 2 * half, d_map.cfar.floor()) / 30);
+    scalars.put(log_scale(out + 2 * half, 2 * half, d_map.cfar.floor() / 4) / 30);
+
+    // A jammer's line is pure, so rows either side of it are alike; those of sea and rain are not.
+    const int count = std::min<int>(d_map.columns, 2 * d_map.pulse);
+    const int first = std::clamp(column - count / 2, 0, d_map.columns - count);
+    const cf32* own = d_map.row(bin) + first;
+    const float strength = energy(own, count) + 1e-20f;
+    const int towards = anchor.bin > bin ? 1 : -1;
+    for (const int k : {towards, -towards}) {
+        const cf32* other = d_map.row(bin + k) + first;
+        const float likeness = std::norm(inner(own, other, count) / strength) * strength;
+        scalars.put_ratio(1.0001f - likeness / (energy(other, count) + 1e-20f));
+    }
+}
+
+void AnchorView::write(const Anchor& anchor, const Anchor& first, float* tiles, float* cuts,
+                       Scalars scalars) {
+    scalars.take(3)[anchor.kind] = 1;
+    scalars.put_soft(anchor.score, 0.1f);
+    scalars.put_ratio(anchor.row_level / d_map.cfar.floor());
+    scalars.put_soft(std::abs(anchor.bin), 0.2f);
+    scalars.put(2 * std::abs(anchor.bin) / d_map.rows);
+    scalars.put(2 * std::abs(anchor.bin - std::rint(anchor.bin)));
+    const float apart = circular(anchor.column, first.column, d_map.columns);
+    scalars.put_soft(std::abs(apart) / d_map.cell, 0.5f);
+    scalars.put_soft(apart / d_map.pulse, 0.5f);
+    scalars.put_soft(std::abs(circular(anchor.bin, first.bin, d_map.rows)), 0.1f);
+    // Where a pulse crosses the row's end, a single pulse or a gated one has a seam.
+    const float to_end = (d_map.columns - anchor.column) / d_map.pulse;
+    scalars.put(std::min(to_end, 2.f));
+    scalars.put(std::min(anchor.column / d_map.pulse, 2.f));
+
+    extract(anchor);
+    compress();
+    const double delay = anchor.column * d_map.decimation;
+    scalars.put(coherent_tile(tiles) / 30);
+    scalars.put(std::max(d_diffuse.tile(delay, tiles + tile_bands * tile_delays), 0.f) / 30);
+    d_diffuse.chirp_excess(delay, scalars);
+    compressed_cuts(cuts, scalars);
+    raw_cuts(cuts, scalars);
+    map_cuts(anchor, cuts, scalars);
+    doppler_cut(anchor, cut(cuts, doppler), scalars);
+
+    const double frame = double(d_radar.row_length()) / d_map.frames;
+    const double length = d_radar.pulse_samples() / frame;
+    resample_mean(d_diffuse.envelope.data(), d_map.frames,
+                  Axis::centred(delay / frame + length / 2 - 0.5, 6.4 * length, cut_points),
+                  cut(cuts, diffuse_envelope));
+    amplitude_scale(cut(cuts, diffuse_envelope), cut_points);
+}
+
+} // namespace gr::jamrec::dsp

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "dsp/cfar.h"
+#include "dsp/doppler_rows.h"
+#include "dsp/stft.h"
+
+namespace gr::jamrec::dsp {
+
+//! Compresses every Doppler row, and takes from each what the views need while it is in the cache.
+//! The map is complex, mixed to the chirp's centre, and decimated where the radar is oversampled.
+class RangeDopplerMap {
+public:
+    RangeDopplerMap(const Radar& radar, Effort effort);
+
+    void operator()(const DopplerRows& doppler);
+
+    cf32* row(int index) { return &d_map[std::size_t(wrap(index, rows)) * d_pitch]; }
+    const cf32* row(int index) const { return &d_map[std::size_t(wrap(index, rows)) * d_pitch]; }
+
+    const int rows;
+    const int decimation; //!< input samples in a column
+    const int columns;
+    const float cell;  //!< columns in a range resolution cell
+    const float pulse; //!< columns in a pulse width
+    Cfar cfar;
+
+    //! Mean power spectra, in FFT order, of the diffuse rows and of the others.
+    Buffer<float> diffuse_spectrum, coherent_spectrum;
+    //! The diffuse rows' mean spectrogram before compression: [frames][frame_size].
+    Buffer<float> spectrogram;
+    const int frame_size, frames;
+    //! Independent looks in one value of the diffuse spectrum or spectrogram.
+    float looks = 1;
+
+private:
+    int d_length, d_pitch, d_centre;
+    Fft d_forward, d_inverse;
+    Stft d_stft;
+    Buffer<cf32> d_filter, d_samples, d_spectrum, d_band, d_map;
+    Buffer<float> d_power;
+};
+
+//! out[k] = spectrum[centre + k] * filter[centre + k] for -half <= k < half, both in FFT order.
+void filter_band(const Buffer<cf32>& spectrum, const Buffer<cf32>& filter, int centre, int half,
+                 Buffer<cf32>& out);
+
+} // namespace gr::jamrec::dsp

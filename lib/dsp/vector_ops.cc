@@ -1,0 +1,179 @@
+#include "dsp/vector_ops.h"
+
+#include "dsp/simd.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+namespace gr::jamrec::dsp {
+namespace {
+
+// std::complex's operators guard against NaN, which stops the compiler from vectorising them.
+const float* parts(const cf32* x) { return reinterpret_cast<const float*>(x); }
+float* parts(cf32* x) { return reinterpret_cast<float*>(x); }
+
+} // namespace
+
+JAMREC_SIMD void multiply(const cf32* a, const cf32* b, cf32* out, int n) {
+    const float *x = parts(a), *y = parts(b);
+    float* z = parts(out);
+#pragma omp simd
+    for (long i = 0; i < n; ++i) {
+        const float re = x[2 * i] * y[2 * i] - x[2 * i + 1] * y[2 * i + 1];
+        const float im = x[2 * i] * y[2 * i + 1] + x[2 * i + 1] * y[2 * i];
+        z[2 * i] = re;
+        z[2 * i + 1] = im;
+    }
+}
+
+JAMREC_SIMD void multiply(const cf32* a, const float* b, cf32* out, int n) {
+    const float* x = parts(a);
+    float* z = parts(out);
+#pragma omp simd
+    for (long i = 0; i < n; ++i) {
+        z[2 * i] = x[2 * i] * b[i];
+        z[2 * i + 1] = x[2 * i + 1] * b[i];
+    }
+}
+
+JAMREC_SIMD void add_scaled(const cf32* x, cf32 gain, cf32* out, int n) {
+    const float *y = parts(x), c = gain.real(), s = gain.imag();
+    float* z = parts(out);
+#pragma omp simd
+    for (long i = 0; i < n; ++i) {
+        const float re = y[2 * i], im = y[2 * i + 1];
+        z[2 * i] += c * re - s * im;
+        z[2 * i + 1] += c * im + s * re;
+    }
+}
+
+JAMREC_SIMD void add(const float* x, float* out, int n) {
+#pragma omp simd
+    for (long i = 0; i < n; ++i) {
+        out[i] += x[i];
+    }
+}
+
+JAMREC_SIMD void power(const cf32* x, float* out, int n) {
+    const float* y = parts(x);
+#pragma omp simd
+    for (long i = 0; i < n; ++i) {
+        out[i] = y[2 * i] * y[2 * i] + y[2 * i + 1] * y[2 * i + 1];
+    }
+}
+
+JAMREC_SIMD void add_power(const cf32* x, float* out, int n) {
+    const float* y = parts(x);
+#pragma omp simd
+    for (long i = 0; i < n; ++i) {
+        out[i] += y[2 * i] * y[2 * i] + y[2 * i + 1] * y[2 * i + 1];
+    }
+}
+
+JAMREC_SIMD float sum(const float* x, int n) {
+    float total = 0;
+#pragma omp simd reduction(+ : total)
+    for (long i = 0; i < n; ++i) {
+        total += x[i];
+    }
+    return total;
+}
+
+JAMREC_SIMD float largest(const float* x, int n) {
+    float top = x[0];
+#pragma omp simd reduction(max : top)
+    for (long i = 0; i < n; ++i) {
+        top = x[i] > top ? x[i] : top;
+    }
+    return top;
+}
+
+JAMREC_SIMD float energy(const cf32* x, int n) {
+    const float* y = parts(x);
+    float total = 0;
+#pragma omp simd reduction(+ : total)
+    for (long i = 0; i < 2L * n; ++i) {
+        total += y[i] * y[i];
+    }
+    return total;
+}
+
+JAMREC_SIMD cf32 inner(const cf32* a, const cf32* b, int n) {
+    const float *x = parts(a), *y = parts(b);
+    float re = 0, im = 0;
+#pragma omp simd reduction(+ : re, im)
+    for (long i = 0; i < n; ++i) {
+        re += x[2 * i] * y[2 * i] + x[2 * i + 1] * y[2 * i + 1];
+        im += x[2 * i + 1] * y[2 * i] - x[2 * i] * y[2 * i + 1];
+    }
+    return {re, im};
+}
+
+JAMREC_SIMD void phasors(const double* cycles, cf32* out, int n) {
+    float* z = parts(out);
+#pragma omp simd
+    for (long i = 0; i < n; ++i) {
+        // Series for half the angle, which lies within a quarter turn, then the double angle.
+        const float h = float(pi * (cycles[i] - std::nearbyint(cycles[i]))), q = h * h;
+        const float s =
+            h * (1 - q / 6 * (1 - q / 20 * (1 - q / 42 * (1 - q / 72 * (1 - q / 110)))));
+        const float c =
+            1 - q / 2 * (1 - q / 12 * (1 - q / 30 * (1 - q / 56 * (1 - q / 90 * (1 - q / 132)))));
+        z[2 * i] = c * c - s * s;
+        z[2 * i + 1] = 2 * s * c;
+    }
+}
+
+JAMREC_SIMD void rotate(const cf32* x, double phase, double frequency, cf32* out, int n) {
+    // The phasor is a fine table times a coarse one: two products a sample, and no drift.
+    constexpr int run = 64;
+    double cycles[run];
+    cf32 fine[run], coarse[run];
+    float fine_re[run], fine_im[run];
+    for (int i = 0; i < run; ++i) {
+        cycles[i] = frequency * i;
+    }
+    phasors(cycles, fine, run);
+    for (int i = 0; i < run; ++i) {
+        fine_re[i] = fine[i].real();
+        fine_im[i] = fine[i].imag();
+    }
+    for (int start = 0; start < n; start += run) {
+        const int k = start / run % run;
+        if (k == 0) {
+            for (int i = 0; i < run; ++i) {
+                cycles[i] = phase + frequency * (start + i * run);
+            }
+            phasors(cycles, coarse, run);
+        }
+        const float c = coarse[k].real(), s = coarse[k].imag(), *y = parts(x + start);
+        float* z = parts(out + start);
+        const long count = std::min(run, n - start);
+#pragma omp simd
+        for (long i = 0; i < count; ++i) {
+            const float a = c * fine_re[i] - s * fine_im[i], b = c * fine_im[i] + s * fine_re[i];
+            const float re = y[2 * i], im = y[2 * i + 1];
+            z[2 * i] = a * re - b * im;
+            z[2 * i + 1] = a * im + b * re;
+        }
+    }
+}
+
+JAMREC_SIMD void log_compress(float* x, float gain, float scale, int n) {
+#pragma omp simd
+    for (long i = 0; i < n; ++i) {
+        float y = 1 + gain * std::fabs(x[i]);
+        std::int32_t bits;
+        std::memcpy(&bits, &y, sizeof bits);
+        const std::int32_t exponent = (bits >> 23) - 127;
+        bits = (bits & 0x7fffff) | 0x3f800000;
+        std::memcpy(&y, &bits, sizeof y);
+        const float t = (y - 1) / (y + 1), q = t * t; // ln y = 2 atanh t
+        const float ln = 2 * t * (1 + q * (1.f / 3 + q * (1.f / 5 + q * (1.f / 7 + q / 8.2f))));
+        x[i] = std::copysign(scale * (ln + 0.69314718f * exponent), x[i]);
+    }
+}
+
+} // namespace gr::jamrec::dsp

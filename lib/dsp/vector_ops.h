@@ -1,0 +1,30 @@
+#pragma once
+
+// The vector loops that the kernels share. An output may be one of the inputs.
+
+#include "dsp/buffer.h"
+
+namespace gr::jamrec::dsp {
+
+void multiply(const cf32* a, const cf32* b, cf32* out, int n);
+void multiply(const cf32* a, const float* b, cf32* out, int n);
+//! out += gain * x
+void add_scaled(const cf32* x, cf32 gain, cf32* out, int n);
+void add(const float* x, float* out, int n);
+//! out = |x|^2
+void power(const cf32* x, float* out, int n);
+//! out += |x|^2
+void add_power(const cf32* x, float* out, int n);
+float sum(const float* x, int n);
+float largest(const float* x, int n);
+float energy(const cf32* x, int n);
+//! The sum of a * conj(b).
+cf32 inner(const cf32* a, const cf32* b, int n);
+//! out[i] = x[i] * exp(2 pi j (phase + frequency * i)), both in cycles.
+void rotate(const cf32* x, double phase, double frequency, cf32* out, int n);
+//! out[i] = exp(2 pi j cycles[i])
+void phasors(const double* cycles, cf32* out, int n);
+//! x = scale * ln(1 + gain * x) for x >= 0, and odd in x; good to 1e-5.
+void log_compress(float* x, float gain, float scale, int n);
+
+} // namespace gr::jamrec::dsp

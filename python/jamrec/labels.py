@@ -1,0 +1,10 @@
+"""The names of the jamming types, in the order of a model's outputs."""
+
+NOISE_TYPES = ("SN", "NP", "NC")
+REPEATER_TYPES = ("DFT", "ISDR", "ISRR", "CI", "SMSP", "COMB")
+PULL_OFF_TYPES = ("RGPO", "VGPO", "RVGPO")
+DECEPTIVE_TYPES = REPEATER_TYPES + PULL_OFF_TYPES
+TYPES = NOISE_TYPES + DECEPTIVE_TYPES
+
+NONE = "none"
+UNKNOWN = "unknown"
