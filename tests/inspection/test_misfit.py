@@ -35,7 +35,8 @@ def test_each_difference_is_named(tmp_path, true, said):
 
 
 def test_the_right_profile_with_clock_drift_and_a_stronger_jammer_fits(tmp_path):
-    jammer = echo(RADAR.replace(pulse_width=5e-6), COUNT, 20, 350, drift=5e-6)
+    sub_chirp = RADAR.replace(pulse_width=5e-6)
+    jammer = sum(echo(sub_chirp, COUNT, 20, delay, drift=5e-6) for delay in (350, 400, 450, 500))
     samples = echo(RADAR, COUNT, 10, 333.3, drift=5e-6) + jammer + noise(COUNT)
     assert misfit(saved(tmp_path, samples), RADAR) is None
 

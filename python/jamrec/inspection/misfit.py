@@ -13,6 +13,8 @@ from .leakage import MAX_DRIFT
 from .repetition import Autocorrelation, Repetition, common_pulse, fast_size
 from .shape import Pulse, periodic_pulse
 
+_CLEAN_MATCH = 0.5
+_TRIED_PEAKS = 24
 _EXCERPT_PULSES = 12
 _EXCERPT_SAMPLES = (2**16, 2**20)
 
@@ -34,22 +36,37 @@ def describe_misfit(recording: Recording) -> str | None:
 
 
 def _differences(samples: np.ndarray, radar: Radar) -> list[str]:
-    differences, period = [], radar.stride
-    if radar.pulses > 1 and (repetition := _other_repetition(samples, radar)):
-        period = repetition.period
-        differences.append(
-            f"{period:.6g} samples per pulse, not {radar.window}"
-            if radar.window
-            else f"PRI {si(period / radar.rate, 's', 7)}, not {si(radar.pri, 's', 7)}"
-        )
+    other = _other_repetition(samples, radar) if radar.pulses > 1 else None
+    period = other.period if other else radar.stride
     common = common_pulse(samples, period).two_pris
-    if _holds_own_pulse(common, radar):
-        return differences
+    holds_own = _holds_own_pulse(common, radar)
+    if holds_own and not other:
+        return []
     if radar.pulses > 1:
         pulse = periodic_pulse(common, min(int(period), len(common)))
     else:
         pulse = lone_pulse(samples, int(period))
-    return differences + (_pulse_differences(pulse, radar) if pulse else [])
+    if pulse is None:
+        return []
+    differences = [_other_pri(period, radar)] if other else []
+    jammed = pulse.match < _CLEAN_MATCH or _is_smeared(pulse, common, radar)
+    return differences if holds_own or jammed else differences + _pulse_differences(pulse, radar)
+
+
+def _other_pri(period: float, radar: Radar) -> str:
+    if radar.window:
+        return f"{period:.6g} samples per pulse, not {radar.window}"
+    return f"PRI {si(period / radar.rate, 's', 6)}, not {si(radar.pri, 's', 6)}"
+
+
+def _is_smeared(pulse: Pulse, samples: np.ndarray, radar: Radar) -> bool:
+    """Whether the pulse is one of the sub-chirps with which a jammer fills the profile's pulse."""
+    length = len(_own_pulse(radar))
+    if pulse.length > 0.6 * length or len(samples) <= length:
+        return False
+    sums = np.cumsum(np.abs(samples) ** 2)
+    own, seen = ((sums[n:] - sums[:-n]).max() / n for n in (length, pulse.length))
+    return bool(own > 0.7 * seen)
 
 
 def _other_repetition(samples: np.ndarray, radar: Radar) -> Repetition | None:
@@ -61,11 +78,17 @@ def _other_repetition(samples: np.ndarray, radar: Radar) -> Repetition | None:
     allowed = 3 * radar.rate / radar.bandwidth / radar.pulses + MAX_DRIFT * radar.stride
     if abs(seen.period - radar.stride) <= allowed + 4 * seen.error:
         return None
-    # A repeater's copies have an interval of their own, but come again with the radar's pulses.
-    ratio = radar.stride / seen.period
-    own_too = correlation.height(radar.stride) > 0.3 * correlation.height(seen.period)
-    unseen = 2 * radar.stride >= len(samples) and ratio > 1
-    return None if unseen or (own_too and abs(ratio - round(ratio)) > 1e-3) else seen
+    ratio, height = radar.stride / seen.period, correlation.height(seen.period)
+    if ratio < 0.6 and abs(1 / ratio - round(1 / ratio)) < 1e-3:
+        # Echoes of unlike Doppler can cancel at some multiples of the PRI, but not at all.
+        between = [k * radar.stride for k in range(1, 12) if k % round(1 / ratio)]
+        return None if max(map(correlation.height, between)) > 0.1 * height else seen
+    # A jammer's copies have an interval of their own, but come again with the radar's pulses.
+    own_too = correlation.height(radar.stride) > 0.3 * height
+    divides = abs(ratio - round(ratio)) < 1e-3
+    too_short = seen.period < radar.pulse_width * radar.rate / 2
+    unseen = 2 * radar.stride >= len(samples)
+    return None if unseen or too_short or (own_too and not divides) else seen
 
 
 def _holds_own_pulse(samples: np.ndarray, radar: Radar) -> bool:
@@ -77,11 +100,16 @@ def _holds_own_pulse(samples: np.ndarray, radar: Radar) -> bool:
     compressed = np.fft.ifft(np.fft.fft(samples, size) * np.fft.fft(own, size).conj())
     power = np.abs(compressed[: len(samples) - len(own) + 1]) ** 2
     edges = np.linspace(0, len(own), 5).astype(int)[:-1]
-    for delay in np.argsort(power)[::-1][:32]:
+    least, cell = 20 * np.median(power), math.ceil(radar.rate / radar.bandwidth)
+    for _ in range(_TRIED_PEAKS):
+        delay = int(power.argmax())
+        if power[delay] <= least:
+            break
+        power[max(delay - 3 * cell, 0) : delay + 3 * cell] = 0
         quarters = np.add.reduceat(samples[delay : delay + len(own)] * own.conj(), edges)
         total = quarters.sum()
-        alike = np.abs(quarters - total / 4).max() < 0.12 * abs(total)
-        if alike and power[delay] > 20 * np.median(power) and not _runs_on(samples, delay, radar):
+        alike = np.abs(quarters - total / 4).max() < 0.15 * abs(total)
+        if alike and not _runs_on(samples, delay, radar):
             return True
     return False
 
@@ -119,10 +147,11 @@ def _slope(radar: Radar) -> float:
 def _pulse_differences(pulse: Pulse, radar: Radar) -> list[str]:
     rate, width = radar.rate, pulse.length / radar.rate
     seen = f"{si(pulse.bandwidth * rate, 'Hz')} in {si(width, 's')}"
-    if pulse.measured is not None or radar.reference is not None:
-        # Jamming leaves the width alone while it scrambles the modulation.
+    if radar.reference is not None:
         wrong_width = abs(width * rate / len(_own_pulse(radar)) - 1) > 0.2
         return [f"pulses of {seen}, not {si(radar.pulse_width, 's')}"] if wrong_width else []
+    if pulse.measured is not None:
+        return []  # several kinds of jamming are flat-topped and no chirp
     slope, own_slope = pulse.slope * rate**2, _slope(radar)
     differences = []
     if slope * own_slope < 0 and abs(slope) * width**2 > 4:
@@ -130,7 +159,8 @@ def _pulse_differences(pulse: Pulse, radar: Radar) -> list[str]:
             f"sweep {'up' if slope > 0 else 'down'}, not {radar.sweep}; or I/Q swapped"
         )
     # A phase error of π at the pulse's ends is where compression fails.
-    defocused = abs(abs(slope) - abs(own_slope)) * min(width, radar.pulse_width) ** 2 > 4
+    tolerated = max(4 / min(width, radar.pulse_width) ** 2, 0.02 * abs(own_slope))
+    defocused = abs(abs(slope) - abs(own_slope)) > tolerated
     if defocused or width > 1.2 * radar.pulse_width:
         differences.append(
             f"{seen}, not {si(radar.bandwidth, 'Hz')} in {si(radar.pulse_width, 's')}"

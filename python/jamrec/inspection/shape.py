@@ -17,12 +17,14 @@ class Pulse:
     bandwidth: float
     centre: float
     slope: float
+    match: float  # the share of the energy within its span that it explains
     measured: np.ndarray | None = field(default=None, repr=False)
 
 
 def find_pulse(samples: np.ndarray, longest: int) -> Pulse | None:
     """None where nothing stands out that a radar could have sent."""
-    chirp, match = _best_chirp(samples, longest)
+    chirp = _best_chirp(samples, longest)
+    match = chirp.match
     plain = _flat_topped(samples)
     if plain and plain.length < longest and (match < 0.6 or chirp.length < 0.8 * plain.length):
         return plain
@@ -45,8 +47,7 @@ def periodic_pulse(two_periods: np.ndarray, period: int) -> Pulse | None:
     return pulse
 
 
-def _best_chirp(samples: np.ndarray, longest: int) -> tuple[Pulse, float]:
-    """The fit, and the share of the energy within its span that it explains."""
+def _best_chirp(samples: np.ndarray, longest: int) -> Pulse:
     time = np.arange(len(samples)) - len(samples) / 2
     # A chirp times its own conjugate, `lag` earlier, is a tone of frequency slope × lag.
     lags = [lag for lag in (2**k for k in range(1, 21)) if lag <= 0.7 * longest]
@@ -63,7 +64,7 @@ def _best_chirp(samples: np.ndarray, longest: int) -> tuple[Pulse, float]:
     slope = float(phase.deriv(2)(0)) / (2 * np.pi)
     centre = _wrapped(phase.deriv()(time[start] + (len(span) - 1) / 2) / (2 * np.pi))
     bandwidth = min(max(abs(slope) * len(span), 1 / len(span)), 1.0)
-    return Pulse(start, len(span), bandwidth, centre, slope), match
+    return Pulse(start, len(span), bandwidth, centre, slope, match)
 
 
 def _tone(samples: np.ndarray) -> tuple[float, float]:
@@ -116,7 +117,7 @@ def _flat_topped(samples: np.ndarray) -> Pulse | None:
         return None
     pulse = samples[start:stop] / np.sqrt(top.mean())
     bandwidth, centre = occupied_band(pulse)
-    return Pulse(start, len(pulse), bandwidth, centre, 0.0, pulse.astype(np.complex64))
+    return Pulse(start, len(pulse), bandwidth, centre, 0.0, 1.0, pulse.astype(np.complex64))
 
 
 def occupied_band(samples: np.ndarray) -> tuple[float, float]:

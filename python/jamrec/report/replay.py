@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import views
 from ..labels import NONE
 from ..recordings import Recording
 from ..records import Record
 from ..session import Batch
 from ..units import si
+from .figures import Plot, heatmap
 from .page import Html, element, join, table
-from .pictures import cpi_pictures
+from .pictures import pc_tf_pictures, range_origin, rd_picture
 from .timeline import Timeline
 
 _LISTED_PER_PICTURED = 8
@@ -135,8 +137,15 @@ class ReplayReport:
     def _pictures(self, sample: _Sample) -> Html:
         record = sample.record
         caption = f"CPI {record['seq']}, at {self._time(record['sample_start'])}"
-        pictures = cpi_pictures(self._radar, record, sample.item)
-        return element("div", element("div", caption, class_="quiet"), pictures)
+        radar, item = self._radar, sample.item
+        format = next(name for name in views.FORMATS if views.layout(name).size == len(item))
+        origin = range_origin(record, item, radar, format)
+        drawn = [*pc_tf_pictures(item, radar, format), rd_picture(item, radar, format, origin)]
+        figures = (
+            heatmap(p.title, p.values, Plot(p.x, p.y, 300, 190), p.darkest, p.brightest)
+            for p in drawn
+        )
+        return element("div", element("div", caption, class_="quiet"), *figures)
 
     def _time(self, sample: int) -> str:
         return si(sample * self._sample_s, "s", 6)

@@ -1,0 +1,84 @@
+"""The PC-TF and range-Doppler pictures in a front-end item, with physical axes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import views
+from ..radar import Radar
+from ..records import Record
+from ..units import prefixed
+from ..verdict.returns import LIGHT_MPS
+from .figures import Axis
+
+_LEAST_SPAN_DB = 25.0
+
+
+class Picture(NamedTuple):
+    """Row 0 of `values` lies at the low end of `y`."""
+
+    title: str
+    values: np.ndarray
+    x: Axis
+    y: Axis
+    darkest: float
+    brightest: float
+
+
+def pictures(item: np.ndarray, radar: Radar, format: str) -> tuple[Picture, Picture]:
+    """The most telling PC-TF picture, and the range-Doppler map."""
+    tiles = pc_tf_pictures(item, radar, format)
+    return max(tiles, key=lambda tile: tile.brightest - tile.darkest), rd_picture(
+        item, radar, format
+    )
+
+
+def pc_tf_pictures(item: np.ndarray, radar: Radar, format: str) -> list[Picture]:
+    """What is coherent from pulse to pulse around the first anchor, and what is not."""
+    tiles = views.layout(format).field(item, "pc_tf")[0]
+    if format == "paper":
+        titles = ["PC-TF of one pulse"]
+        delay = _axis("Delay", "s", 0, radar.stride / radar.rate)
+        frequency = _axis("Frequency", "Hz", -radar.rate / 2, radar.rate / 2)
+    else:
+        titles = ["PC-TF, coherent", "PC-TF, diffuse"]
+        reach_s, reach_hz = 4 / 3 * radar.pulse_width, 0.75 * radar.bandwidth
+        delay = _axis("Delay from the anchor", "s", -reach_s, reach_s)
+        frequency = _axis("Frequency from centre", "Hz", -reach_hz, reach_hz)
+    return [
+        Picture(
+            title, tile, delay, frequency, low := float(np.median(tile)), max(tile.max(), low + 0.5)
+        )
+        for title, tile in zip(titles, tiles, strict=True)
+    ]
+
+
+def rd_picture(item: np.ndarray, radar: Radar, format: str, origin: float | None = None) -> Picture:
+    """`origin` is the samples from the CPI's start to a transmit time, where that is known."""
+    map_db = views.layout(format).field(item, "rd_map")
+    rows, columns = map_db.shape
+    map_db = np.roll(map_db, -round((origin or 0) / radar.stride * columns), axis=1)
+    name = "Relative range" if origin is None else "Range"
+    distance = _axis(name, "m", 0, radar.stride / radar.rate * LIGHT_MPS / 2)
+    lowest, highest = (-0.5 - 0.5 / rows) / radar.pri, (0.5 - 0.5 / rows) / radar.pri
+    if radar.carrier:
+        mps_per_hz = LIGHT_MPS / 2 / radar.carrier
+        speed = Axis("Closing speed (m/s)", lowest * mps_per_hz, highest * mps_per_hz)
+    else:
+        speed = _axis("Doppler", "Hz", lowest, highest)
+    darkest, peak_db = float(np.quantile(map_db, 0.25)), float(map_db.max())
+    title = f"Range-Doppler, peak {peak_db:.0f} dB over the noise"
+    return Picture(title, map_db, distance, speed, darkest, max(peak_db, darkest + _LEAST_SPAN_DB))
+
+
+def range_origin(record: Record, item: np.ndarray, radar: Radar, format: str) -> float | None:
+    """The `origin` that a record's ranges count from, so that its picture agrees with them."""
+    if record["range_origin"] != "transmit" or not record["returns"]:
+        return None
+    delay = float(views.layout(format).field(item, "returns")[0, 0])
+    return delay - record["returns"][0]["range_m"] * 2 / LIGHT_MPS * radar.rate
+
+
+def _axis(name: str, unit: str, low: float, high: float) -> Axis:
+    scale, prefix = prefixed(high)
+    return Axis(f"{name} ({prefix}{unit})", low / scale, high / scale)
