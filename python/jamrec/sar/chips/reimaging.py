@@ -6,9 +6,10 @@ from scipy import ndimage
 from .aperture import Aperture, image_through
 from .sensor import resize
 
-# The paper's Table 7: 30.1 MHz sampled at 32.3 MHz, and a 900 Hz beam at a PRF of 1257 Hz.
-_RANGE_BAND = 0.93
-_AZIMUTH_BAND = 0.72
+# These give the impulse response of the paper's own processor (its Table 9): 11.4 m, or 2.5
+# pixels, in range and 9.9 m, or 1.8 pixels, in azimuth.
+_RANGE_BAND = 0.43
+_AZIMUTH_BAND = 0.6
 _PEDESTAL = 0.3
 _MARGIN_PX = 8
 _ELASTIC_PX = 1.5
