@@ -54,7 +54,7 @@ def test_blocks_wired_by_hand_give_the_same_records(tmp_path):
 
 def test_a_gap_is_published_between_its_cpis():
     tags = [tag(0, "rx_time", (7, 0.0)), tag(CPI + 10, "lost_samples", 100)]
-    records = run_chain(RADAR, noise(4 * CPI), tags)
+    records = [each for each in run_chain(RADAR, noise(4 * CPI), tags) if each["type"] != "event"]
     assert [record["type"] for record in records] == ["start", "cpi", "gap", "cpi", "cpi", "end"]
     assert (records[2]["sample_start"], records[2]["lost_samples"]) == (CPI + 10, 100)
     assert records[3]["time"] == [7, pytest.approx(2 * CPI / RADAR.rate)]

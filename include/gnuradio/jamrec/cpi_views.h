@@ -18,8 +18,10 @@ public:
     //! \param background_spectrum the learnt spectrum of the unjammed scene, or empty
     //! \param live skip whole CPIs rather than hold the source back
     //! \param threads that share the CPIs between them; 0 suits the machine
+    //! \param batch CPIs to hold back and pass on together; 1 unless the source is a file
     static sptr make(const dsp::Radar& radar, const std::string& format,
-                     const std::vector<float>& background_spectrum, bool live, int threads);
+                     const std::vector<float>& background_spectrum, bool live, int threads,
+                     int batch);
 
     //! Both may be called from any thread. A failure ends the stream; it is empty if none.
     virtual dsp::Totals totals() const = 0;

@@ -38,6 +38,7 @@ class recognition_chain(gr.hier_block2):
         encoding: str = "json",
         wait_for_subscriber: bool = False,
         outputs: Sequence[str] = (),
+        batch: int = 1,
         **verdict_options: Any,
     ) -> None:
         model = load_classifier(model, device)
@@ -52,7 +53,10 @@ class recognition_chain(gr.hier_block2):
             gr.io_signature.makev(len(outputs), len(outputs), [sizes[o] for o in outputs] or [0]),
         )
         self._verdict = adf_verdict(radar, model, background, vote, **verdict_options)
-        self._views = cpi_views(radar, view_format, background, live)
+        # The tagger holds samples until their result comes, so that must not wait for more.
+        self._views = cpi_views(
+            radar, view_format, background, live, batch=1 if "iq" in outputs else batch
+        )
         self._classifier = classifier(model)
         self._verdict.upstream = self._views
         self._classifier.on_failure = self._verdict.abort

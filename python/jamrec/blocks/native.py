@@ -15,11 +15,12 @@ def cpi_views(
     background: BackgroundChoice = None,
     live: bool = False,
     threads: int = 0,
+    batch: int = 1,
 ) -> Any:
     """Raw IQ in; the views of each CPI and its frame out."""
     learnt = load_background(background)
     spectrum = [] if learnt is None else learnt.spectrum.tolist()
-    return _blocks.cpi_views(radar.native(), format, spectrum, live, threads)
+    return _blocks.cpi_views(radar.native(), format, spectrum, live, threads, batch)
 
 
 def pulse_compressor(radar: Radar, taper: str = "none") -> Any:

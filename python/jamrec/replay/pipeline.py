@@ -12,6 +12,8 @@ from ..errors import InputError, RunError
 from ..recordings import Recording
 from ..session import BackgroundChoice, Batch, ModelChoice
 
+_BATCH_CPIS = 16
+
 
 def replay_recording(
     recording: Recording,
@@ -36,6 +38,8 @@ def replay_recording(
         background,
         vote,
         details={"file": printable(recording.path), "samples": recording.length},
+        # The network is a quarter faster on batches. A pipe may be slow to fill one.
+        batch=1 if recording.length is None else _BATCH_CPIS,
         heartbeat_s=0,
         first_sample=recording.start,
     )
