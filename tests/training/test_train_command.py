@@ -68,8 +68,8 @@ def test_specialising_keeps_the_default_unless_it_does_better(capsys):
 def test_recordings_teach_a_class_of_the_users_own():
     for seed, label in enumerate(["sweep", "sweep", "none", "none"]):
         record(f"{label}{seed}", label, seed)
-    command = ["train", "--recordings=.", "--steps=30", "--examples=64", "--learning-rate=1e-3"]
-    assert main([*command, *SMALL]) == 0
+    command = ["train", "--recordings=.", "--steps=48", "--examples=320", "--learning-rate=1e-3"]
+    assert main([*command, *SMALL, "--validation=60"]) == 0
     assert load_model("model.jamrec").description["classes"] == [*TYPES, "sweep"]
     records = jamrec.Recognizer(RADAR, "model.jamrec").process(record("new", "sweep", 9))
     assert [each["candidate"] for each in records] == ["sweep"] * 3

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import dataclasses
 import zlib
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -30,7 +31,8 @@ def fine_tuning(start: ModelFile, radar: Radar | None, folder: Path, seed: int) 
     classes = _classes(start, labels)
     held = held_out(labels)
     trained = {path: names for path, names in labels.items() if path not in held}
-    _check_split(labels, held, classes[len(start.description["classes"]) :])
+    own = classes[len(start.description["classes"]) :]
+    _check_split(labels, held, own)
     progress.say(f"training on {len(trained)} recordings and validating on {len(held)} others")
 
     radars = list(dict.fromkeys(radar_of(path, radar) for path in labels))
@@ -38,9 +40,11 @@ def fine_tuning(start: ModelFile, radar: Radar | None, folder: Path, seed: int) 
     training = _sources(trained, radar, seed)
     simulated = Blend(tuple(Simulated("train", seed, each) for each in radars))
     validation = _sources({path: labels[path] for path in held}, radar, VALIDATION_SEED)
-    count = sum(count for _, count in plan.validation.values()) // 4
+    # Recordings and simulated scenes get an equal say in which weights are kept.
+    count = sum(count for _, count in plan.validation.values()) // len(validation)
     return plan.replace(
         classes=classes,
+        recipe=dataclasses.replace(plan.recipe, may_keep_start=not own),
         training=Blend((Blend(tuple(training.values())), simulated)),
         validation={
             **{name: Validation(source, count) for name, source in validation.items()},

@@ -120,7 +120,8 @@ class _Run:
         progress.report(done, outcome.steps, outcome.seconds, {**extra, **scores})
         if not math.isfinite(scores["loss"]):
             raise InputError("training has diverged: start anew with a lower learning rate")
-        if scores["loss"] < outcome.scores.get("loss", math.inf):
+        eligible = outcome.steps > 0 or self.recipe.may_keep_start
+        if eligible and scores["loss"] < outcome.scores.get("loss", math.inf):
             outcome.scores, outcome.best_step = scores, outcome.steps
             self.best = copy.deepcopy(self.average.state_dict())
 

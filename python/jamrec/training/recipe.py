@@ -22,6 +22,7 @@ class Recipe:
     seed: int = 0
     validations: int = 10
     frozen_norms: bool = False  # keeps the batch norms' statistics, for fine-tuning
+    may_keep_start: bool = True  # if the starting weights validate best
     graphs: bool = dataclasses.field(default=True, compare=False)
     slice_minutes: float = dataclasses.field(default=math.inf, compare=False)
 
