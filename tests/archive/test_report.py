@@ -55,10 +55,10 @@ def test_any_number_of_events_fits_a_bounded_page(bench):
 
 
 def test_the_range_doppler_axes_are_true():
-    radar = small_radar(stride=512, pulses=32, carrier=3e9)
-    iq = echoes(radar, radar.cpi_samples, 300, 0.25, 3.0) + noise(radar.cpi_samples)
-    picture = rd_picture(views.FrontEnd(radar).process(iq)[0], radar, "cpi", origin=100)
+    radar = small_radar(stride=4096, pulses=32, carrier=3e9)
+    iq = echoes(radar, radar.cpi_samples, 3000, 0.25, 3.0) + noise(radar.cpi_samples)
+    picture = rd_picture(views.FrontEnd(radar).process(iq)[0], radar, "cpi", origin=1000)
     row, column = np.unravel_index(picture.values.argmax(), picture.values.shape)
     assert (picture.x.label, picture.y.label) == ("Range (km)", "Closing speed (m/s)")
-    assert picture.x.place(200 * 0.015) * 128 == pytest.approx(column + 0.5, abs=1)
+    assert picture.x.place(2000 * 0.015) * 128 == pytest.approx(column + 0.5, abs=1)
     assert picture.y.place(0.25 / radar.pri * 0.05) * 32 == pytest.approx(row + 0.5, abs=0.1)

@@ -13,6 +13,7 @@ from .leakage import MAX_DRIFT
 from .repetition import Autocorrelation, Repetition, common_pulse, fast_size
 from .shape import Pulse, periodic_pulse
 
+_REVERSED = {"up": "down", "down": "up"}
 _CLEAN_MATCH = 0.5
 _TRIED_PEAKS = 24
 _EXCERPT_PULSES = 12
@@ -42,6 +43,8 @@ def _differences(samples: np.ndarray, radar: Radar) -> list[str]:
     holds_own = _holds_own_pulse(common, radar)
     if holds_own and not other:
         return []
+    if not other and _holds_reversed_pulse(common, radar):
+        return [_other_sweep(radar)]
     if radar.pulses > 1:
         pulse = periodic_pulse(common, min(int(period), len(common)))
     else:
@@ -49,7 +52,9 @@ def _differences(samples: np.ndarray, radar: Radar) -> list[str]:
     if pulse is None:
         return []
     differences = [_other_pri(period, radar)] if other else []
-    jammed = pulse.match < _CLEAN_MATCH or _is_smeared(pulse, common, radar)
+    # Where echoes overlap or noise is mixed in, only a gross difference can be believed.
+    gross = abs(pulse.slope * radar.rate**2 / _slope(radar) - 1) > 0.25
+    jammed = (pulse.match < _CLEAN_MATCH and not gross) or _is_smeared(pulse, common, radar)
     return differences if holds_own or jammed else differences + _pulse_differences(pulse, radar)
 
 
@@ -57,6 +62,20 @@ def _other_pri(period: float, radar: Radar) -> str:
     if radar.window:
         return f"{period:.6g} samples per pulse, not {radar.window}"
     return f"PRI {si(period / radar.rate, 's', 6)}, not {si(radar.pri, 's', 6)}"
+
+
+def _other_sweep(radar: Radar) -> str:
+    return f"sweep {_REVERSED[radar.sweep]}, not {radar.sweep}, or I and Q swapped"
+
+
+def _holds_reversed_pulse(samples: np.ndarray, radar: Radar) -> bool:
+    """The commonest mistake, which matched filtering finds even among overlapping echoes."""
+    reversals = {
+        radar.replace(sweep=_REVERSED[radar.sweep], offset=k * radar.offset) for k in (1, -1)
+    }
+    return radar.reference is None and any(
+        _holds_own_pulse(samples, each, 0.15) for each in reversals
+    )
 
 
 def _is_smeared(pulse: Pulse, samples: np.ndarray, radar: Radar) -> bool:
@@ -91,7 +110,7 @@ def _other_repetition(samples: np.ndarray, radar: Radar) -> Repetition | None:
     return None if unseen or too_short or (own_too and not divides) else seen
 
 
-def _holds_own_pulse(samples: np.ndarray, radar: Radar) -> bool:
+def _holds_own_pulse(samples: np.ndarray, radar: Radar, least_match: float = 0.0) -> bool:
     """Whether something compresses with all four quarters of the profile's pulse alike."""
     own = _own_pulse(radar)
     if len(samples) < len(own):
@@ -106,10 +125,12 @@ def _holds_own_pulse(samples: np.ndarray, radar: Radar) -> bool:
         if power[delay] <= least:
             break
         power[max(delay - 3 * cell, 0) : delay + 3 * cell] = 0
-        quarters = np.add.reduceat(samples[delay : delay + len(own)] * own.conj(), edges)
+        products = samples[delay : delay + len(own)] * own.conj()
+        quarters = np.add.reduceat(products, edges)
         total = quarters.sum()
         alike = np.abs(quarters - total / 4).max() < 0.15 * abs(total)
-        if alike and not _runs_on(samples, delay, radar):
+        match = abs(total) ** 2 / (len(own) * np.vdot(products, products).real)
+        if alike and match > least_match and not _runs_on(samples, delay, radar):
             return True
     return False
 
@@ -155,9 +176,7 @@ def _pulse_differences(pulse: Pulse, radar: Radar) -> list[str]:
     slope, own_slope = pulse.slope * rate**2, _slope(radar)
     differences = []
     if slope * own_slope < 0 and abs(slope) * width**2 > 4:
-        differences.append(
-            f"sweep {'up' if slope > 0 else 'down'}, not {radar.sweep}; or I/Q swapped"
-        )
+        differences.append(_other_sweep(radar))
     # A phase error of π at the pulse's ends is where compression fails.
     tolerated = max(4 / min(width, radar.pulse_width) ** 2, 0.02 * abs(own_slope))
     defocused = abs(abs(slope) - abs(own_slope)) > tolerated

@@ -28,9 +28,8 @@ class Picture(NamedTuple):
 def pictures(item: np.ndarray, radar: Radar, format: str) -> tuple[Picture, Picture]:
     """The most telling PC-TF picture, and the range-Doppler map."""
     tiles = pc_tf_pictures(item, radar, format)
-    return max(tiles, key=lambda tile: tile.brightest - tile.darkest), rd_picture(
-        item, radar, format
-    )
+    clearest = max(tiles, key=lambda tile: round(float(tile.values.max()) - tile.darkest, 1))
+    return clearest, rd_picture(item, radar, format)
 
 
 def pc_tf_pictures(item: np.ndarray, radar: Radar, format: str) -> list[Picture]:
@@ -42,13 +41,14 @@ def pc_tf_pictures(item: np.ndarray, radar: Radar, format: str) -> list[Picture]
         frequency = _axis("Frequency", "Hz", -radar.rate / 2, radar.rate / 2)
     else:
         titles = ["PC-TF, coherent", "PC-TF, diffuse"]
+        if radar.sweep == "down":
+            tiles = tiles[:, ::-1]  # the network sees every chirp as rising
         reach_s, reach_hz = 4 / 3 * radar.pulse_width, 0.75 * radar.bandwidth
         delay = _axis("Delay from the anchor", "s", -reach_s, reach_s)
         frequency = _axis("Frequency from centre", "Hz", -reach_hz, reach_hz)
+    # The front end scales a tile so that 1 is its peak, or well above the noise if it has none.
     return [
-        Picture(
-            title, tile, delay, frequency, low := float(np.median(tile)), max(tile.max(), low + 0.5)
-        )
+        Picture(title, tile, delay, frequency, min(float(np.median(tile)), 0.5), 1.0)
         for title, tile in zip(titles, tiles, strict=True)
     ]
 
@@ -60,7 +60,8 @@ def rd_picture(item: np.ndarray, radar: Radar, format: str, origin: float | None
     map_db = np.roll(map_db, -round((origin or 0) / radar.stride * columns), axis=1)
     name = "Relative range" if origin is None else "Range"
     distance = _axis(name, "m", 0, radar.stride / radar.rate * LIGHT_MPS / 2)
-    lowest, highest = (-0.5 - 0.5 / rows) / radar.pri, (0.5 - 0.5 / rows) / radar.pri
+    half_bin = 0.5 / max(rows, radar.pulses)
+    lowest, highest = (-0.5 - half_bin) / radar.pri, (0.5 - half_bin) / radar.pri
     if radar.carrier:
         mps_per_hz = LIGHT_MPS / 2 / radar.carrier
         speed = Axis("Closing speed (m/s)", lowest * mps_per_hz, highest * mps_per_hz)
