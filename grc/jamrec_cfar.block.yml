@@ -8,6 +8,7 @@ parameters:
     label: Radar Profile
     dtype: raw
     default: radar
+    hide: part
 -   id: threshold_db
     label: Threshold (dB)
     dtype: real

@@ -8,6 +8,7 @@ parameters:
     label: Radar Profile
     dtype: raw
     default: radar
+    hide: part
 -   id: model
     label: Model File
     dtype: file_open

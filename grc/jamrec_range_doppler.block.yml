@@ -8,6 +8,7 @@ parameters:
     label: Radar Profile
     dtype: raw
     default: radar
+    hide: part
 -   id: taper
     label: Taper
     dtype: enum

@@ -8,6 +8,7 @@ parameters:
     label: Radar Profile
     dtype: raw
     default: radar
+    hide: part
 -   id: scene
     label: Scene
     dtype: string

@@ -38,16 +38,7 @@ def test_silence_is_death_once_and_a_record_is_revival(receiver):
 def test_a_receiver_that_ended_is_not_dead(receiver):
     hear(receiver, records.end(**COUNTS))
     assert receiver.check(100) == []
-    assert receiver.summary().split() == [
-        "ended",
-        "(5",
-        "CPIs",
-        "classified,",
-        "1",
-        "skipped,",
-        "2",
-        "lost)",
-    ]
+    assert receiver.summary() == "ended       (5 CPIs classified, 1 skipped, 2 lost)"
 
 
 def test_a_failure_outlasts_the_end_record(receiver):

@@ -36,6 +36,8 @@ def check_companion_python() -> Finding:
     launcher = shutil.which("gnuradio-companion")
     if launcher is None:
         return Finding("ok", "Companion", "not installed")
+    if (blocks := _installed_blocks()) and (blocks.parent / "run").exists():
+        return Finding("ok", "Companion", "in a checkout, start it with ./run gnuradio-companion")
     with Path(launcher).open(errors="replace") as script:
         python = shutil.which(script.readline().removeprefix("#!").split()[-1]) or sys.executable
     if probe("import onnxruntime, gnuradio.jamrec", python).passed:

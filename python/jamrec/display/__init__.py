@@ -1,0 +1,1 @@
+"""The Qt display for Companion flowgraphs."""

@@ -1,0 +1,30 @@
+"""What the flowgraph's thread leaves for the Qt thread to draw."""
+
+from collections import deque
+
+import numpy as np
+
+from ..live.narration import narrate, totals
+from ..records import Record
+
+
+class Board:
+    """Fields are only ever replaced or appended to, which needs no lock."""
+
+    def __init__(self, history_cpis: int) -> None:
+        self.history: deque[tuple[int, str]] = deque(maxlen=history_cpis)  # seq and label
+        self.history_cpis = history_cpis
+        self.latest: tuple[Record, np.ndarray] | None = None  # A `cpi` record and its views.
+        self.news = ""
+        self.totals = ""
+        self.failure = ""
+
+    def note(self, record: Record) -> None:
+        if record["type"] == "cpi":
+            self.history.append((record["seq"], record["label"]))
+        elif record["type"] == "error":
+            self.failure = record["message"]
+        elif record["type"] in ("heartbeat", "end"):
+            self.totals = totals(record)
+        else:
+            self.news = narrate(record) or self.news
