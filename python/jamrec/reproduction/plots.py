@@ -21,7 +21,7 @@ def accuracy(models: Mapping[str, Figures]) -> bytes:
     for figures in models.values():
         rates, errors = _with_errors([figures["by_type"][name] for name in TYPES])
         by_type.errorbar(TYPES, rates, errors, fmt="o", capsize=3)
-    by_type.plot(TYPES, [published.TABLE_2[name] for name in TYPES], "k*")
+    by_type.plot(TYPES, [published.TABLE_2[name] for name in TYPES], "k*", zorder=3)
     by_type.tick_params("x", labelrotation=45)
     by_type.grid(alpha=0.3)
     return _png(figure)
