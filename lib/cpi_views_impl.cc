@@ -20,6 +20,13 @@ public:
         set_min_output_buffer(views_port, queued_views);
     }
 
+    bool start() override {
+        if (nitems_read(0) == 0) {
+            d_held_views = d_held_frames = 0;
+        }
+        return framing_block::start();
+    }
+
     dsp::Totals totals() const override { return current_totals(); }
     std::string failure() const override { return current_failure(); }
 

@@ -158,9 +158,10 @@ class adf_verdict(RecordWriter):
                 self.consume(port, count)
 
     def _conclude(self) -> None:
-        if self._session.ending == Kind.FAILURE:
-            cause = self.upstream.failure() if self.upstream else "its log has the cause"
-            self.note_failure(RunError(f"the views block failed: {cause}"))
+        if self.upstream is not None and self.upstream.failure():
+            self.note_failure(RunError(self.upstream.failure()))
+        elif self._session.ending == Kind.FAILURE:
+            self.note_failure(RunError("the views block failed: its log has the cause"))
         closing = self._session.finish()
         reason = "stopped" if self._session.ending is None else "finished"
         if self.failure is not None:
