@@ -16,8 +16,7 @@ struct PullOff {
 };
 
 //! Tells a pull-off from a second target by following returns across CPIs.
-class Tracker
-{
+class Tracker {
 public:
     static constexpr int columns = 4;
 

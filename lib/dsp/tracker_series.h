@@ -24,19 +24,18 @@ struct Line {
 
 //! The recent history of one quantity. Running sums give the line through any stretch of it in
 //! constant time, so a slow pull-off costs no more to test for than a fast one.
-class Series
-{
+class Series {
 public:
     static constexpr int capacity = 2048;
 
-    void push(double time, double value)
-    {
+    void push(double time, double value) {
         if (size() == capacity) {
             // Starting the sums afresh also keeps their rounding error bounded.
             const std::vector<Point> kept(d_points.begin() + capacity / 4, d_points.end());
             d_points.clear();
-            for (const Point& point : kept)
+            for (const Point& point : kept) {
                 push(point.time, point.value);
+            }
         }
         Point point{time, value};
         if (!d_points.empty()) {
@@ -53,16 +52,14 @@ public:
     double value(int index) const { return d_points[index].value; }
 
     //! How many measurements were made at `when` or later.
-    int count_since(double when) const
-    {
+    int count_since(double when) const {
         const auto earlier = [when](const Point& point) { return point.time < when; };
         return static_cast<int>(d_points.end() -
                                 std::partition_point(d_points.begin(), d_points.end(), earlier));
     }
 
     //! Through measurements `first` to `end` - 1, of which there must be one at least.
-    Line fit(int first, int end) const
-    {
+    Line fit(int first, int end) const {
         const Point& a = d_points[std::max(first - 1, 0)]; // the first point's sums are zero
         const Point& b = d_points[end - 1];
         const double n = end - first, t = (b.t - a.t) / n, y = (b.y - a.y) / n;
@@ -83,20 +80,22 @@ public:
 
     //! Whether the last `count` measurements leave a line of slope `reference` steadily, rather
     //! than by noise or in one jump, as when a track hops between the scatterers of one target.
-    bool ramps(int count, double reference = 0) const
-    {
+    bool ramps(int count, double reference = 0) const {
         const Line whole = recent(count);
         const double slope = whole.slope - reference;
         if (std::abs(slope) < 6 * whole.slope_error ||
-            whole.rms > 0.15 + 0.05 * std::abs(slope) * whole.span)
+            whole.rms > 0.15 + 0.05 * std::abs(slope) * whole.span) {
             return false;
+        }
         const int first = size() - count, parts = std::clamp(count / 5, 3, 6);
         for (int index = 0; index < parts; ++index) {
             const Line part =
                 fit(first + index * count / parts, first + (index + 1) * count / parts);
             const double share = (part.slope - reference) / slope;
-            if (share < 0.3 || share > 2)
+            const double noise = std::min(part.slope_error / std::abs(slope), 0.4);
+            if (share < 0.3 - noise || share > 2 + noise) {
                 return false;
+            }
         }
         return true;
     }

@@ -4,7 +4,7 @@
 
 //! The second test for a pull-off: a track's range rate contradicts its Doppler. It needs the
 //! carrier. Clock drift, an oscillator's offset and Doppler aliasing give real tracks a constant
-//! slip as well, so a track is always judged against a witness. Both functions set `Track::pull`.
+//! slip as well, so a track is always judged against a witness. Both tests set `Track::pull`.
 namespace gr::jamrec::dsp::tracking {
 
 //! The witness is the track's own past.
@@ -12,5 +12,18 @@ void test_slip_against_past(Tracks& tracks);
 
 //! The witnesses are the other tracks: for a pull that began before we listened.
 void test_slip_against_scene(Tracks& tracks);
+
+//! Of a strong return's mean Doppler, in bins.
+constexpr double doppler_error = 0.03;
+
+//! How far a track must slip to be believed. Glint moves a real one by a cell or two and stops,
+//! so a fast slip is watched for longer, which costs it few CPIs.
+double convincing_cells(double rate);
+
+bool on_trial(const Track& track);
+bool same_doppler(const Tracks& tracks, const Track& a, const Track& b);
+
+//! A strong target's rotor lines and I/Q image move with it, at a Doppler that is not its own.
+bool is_artefact(Tracks& tracks, const Track& track);
 
 } // namespace gr::jamrec::dsp::tracking

@@ -1,70 +1,68 @@
 #include "dsp/tracker_split.h"
 
+#include "dsp/tracker_naming.h"
+
 namespace gr::jamrec::dsp::tracking {
 namespace {
 
 using Pair = SplitTest::Pair;
 
 constexpr int confirming_hits = 3;
-constexpr size_t max_pairs = 96;
+constexpr size_t elders_per_track = 2;
 //! Under half the gentlest pull of interest, 10 m/s².
 constexpr double min_pull_mps2 = 3;
 
 double latest(const Series& series) { return series.value(series.size() - 1); }
 
-bool jumped(const Track& younger, const Track& elder)
-{
+bool jumped(const Track& younger, const Track& elder) {
     return younger.sudden && younger.level_db > elder.level_db &&
            std::min(younger.hit_rate, elder.hit_rate) > 0.95 &&
            elder.born < younger.born - min_baseline / 2;
 }
 
 //! Whether an offset has grown steadily over its last `count` values. A slow one is believed
-//! after `cells`, a fast one only later: waiting costs it few CPIs, and glint does not go on.
-bool parts(const Series& offset, int count, double cells, double min_rate, double now)
-{
+//! early, a fast one only later: waiting costs it few CPIs, and glint does not go on.
+bool parts(const Series& offset, int count, double cells, double min_rate, double now) {
     const Line line = offset.recent(count);
     const double rate = std::abs(line.slope);
-    return rate >= min_rate && line.travel() >= std::min(cells + 15 * rate, 3.0) &&
+    return rate >= min_rate && line.travel() >= std::min(cells + 3 * line.rms + 15 * rate, 3.0) &&
            line.at(now) * line.slope >= line.travel() * rate / 2 && offset.ramps(count);
 }
 
 double met_at(const Line& offset) { return offset.time - offset.value / offset.slope; }
 
 //! A false return leaves its target on both axes at once, and a passer-by does not.
-bool together(const Series& offset, int count, double when, double cells)
-{
+bool together(const Series& offset, int count, double when, double cells) {
     return std::abs(offset.recent(count).at(when)) < cells || std::abs(offset.value(0)) < cells;
 }
 
 enum class Turn { unseen, no, yes };
 
 //! Whether the elder's own rate changed, when the two met, by what now parts them.
-Turn elder_turn(const Axis& elder, const Line& offset)
-{
+Turn elder_turn(const Axis& elder, const Line& offset) {
     const Series& history = elder.history;
     const int after = history.count_since(met_at(offset)), before = history.size() - after;
-    if (before < min_baseline || after < 2)
+    if (before < min_baseline || after < 2) {
         return Turn::unseen;
+    }
     const Line past = history.fit(std::max(before - 2 * after - min_baseline, 0), before);
-    if (!past.excludes(offset.slope / 1.5))
+    if (!past.excludes(offset.slope / 1.5)) {
         return Turn::unseen;
+    }
     return (past.slope - history.recent(after).slope) / offset.slope > 0.5 ? Turn::yes : Turn::no;
 }
 
 //! A false return has to be steady, and stronger than its target to capture a gate.
-Track* false_of(Track& elder, Track& younger, Turn turn)
-{
+Track* false_of(Track& elder, Track& younger, Turn turn) {
     const bool elder_is_false =
         turn == Turn::unseen ? elder.level_db > younger.level_db : turn == Turn::yes;
     Track &pulled = elder_is_false ? elder : younger, &target = elder_is_false ? younger : elder;
-    return pulled.hit_rate > 0.7 && pulled.level_db > target.level_db + 1 ? &pulled : nullptr;
+    return pulled.hit_rate > 0.55 && pulled.level_db > target.level_db + 1 ? &pulled : nullptr;
 }
 
 //! The false one of two that have been seen to draw apart over their last `count` offsets.
 Track* drawing_apart(const Tracks& tracks, const Pair& pair, Track& elder, Track& younger,
-                     int count)
-{
+                     int count) {
     const Geometry& geometry = tracks.geometry();
     const double now = tracks.now();
     // They must have been one return: the elder was there to meet, and the younger was not.
@@ -74,10 +72,11 @@ Track* drawing_apart(const Tracks& tracks, const Pair& pair, Track& elder, Track
         return parts(offset, count, cells, min_rate, now) && sign * line.at(elder.born - 2) < 1.2 &&
                sign * offset.value(0) > -0.7;
     };
-    const bool in_range = split(pair.range, 1.0, geometry.min_pull_rate());
-    const bool in_doppler = split(pair.doppler, 0.3, min_pull_mps2 * geometry.mps2);
-    if (!in_range && !in_doppler)
+    const bool in_range = split(pair.range, 0.5, geometry.min_pull_rate());
+    const bool in_doppler = split(pair.doppler, 0.1, min_pull_mps2 * geometry.mps2);
+    if (!in_range && !in_doppler) {
         return nullptr;
+    }
     const Line range = pair.range.recent(count), doppler = pair.doppler.recent(count);
     if (in_doppler) {
         // Range parts first, and not along a line, where a jammer keeps the two consistent.
@@ -87,63 +86,84 @@ Track* drawing_apart(const Tracks& tracks, const Pair& pair, Track& elder, Track
         return met ? false_of(elder, younger, elder_turn(elder.doppler, doppler)) : nullptr;
     }
     // A jammer that pulls both gates at a constant speed jumps to the Doppler that matches it.
-    if (jumped(younger, elder) && std::abs(range.at(younger.born)) < 0.5 + std::abs(range.slope))
+    if (jumped(younger, elder) && std::abs(range.at(younger.born)) < 0.5 + std::abs(range.slope)) {
         return &younger;
-    if (!together(pair.doppler, count, met_at(range), geometry.closing != 0 ? 1.0 : 0.5))
-        return nullptr;
-    const Turn turn = elder_turn(elder.range, range);
-    if (geometry.closing != 0) {
-        // Real targets may be a blind speed apart, but none changes its speed by one at a stroke.
-        const double slip = range.slope - geometry.closing * doppler.value;
-        const double rate = turn == Turn::yes ? slip : geometry.unexplained(slip);
-        if (std::abs(rate) < 4 * range.slope_error + geometry.rate_tolerance())
-            return nullptr;
     }
-    return false_of(elder, younger, turn);
+    if (!together(pair.doppler, count, met_at(range), geometry.closing != 0 ? 1.0 : 0.5)) {
+        return nullptr;
+    }
+    const Turn turn = elder_turn(elder.range, range);
+    Track* pulled = false_of(elder, younger, turn);
+    if (!pulled) {
+        return nullptr;
+    }
+    const double slip = range.slope - geometry.closing * doppler.value;
+    const double tolerance = 4 * range.slope_error + geometry.rate_tolerance();
+    if (turn == Turn::yes) {
+        return std::abs(slip) > tolerance ? pulled : nullptr;
+    }
+    // With no turn to go by, it may be a target that passes through clutter at a blind speed.
+    if (range.rms > 0.2 + 0.1 * std::abs(range.slope) ||
+        std::abs(pulled->range.history.recent(count).slope) < std::abs(range.slope) / 20) {
+        return nullptr;
+    }
+    if (geometry.closing != 0) {
+        const Line own = pulled->slip.recent(count);
+        if (std::abs(geometry.unexplained(slip)) < tolerance ||
+            std::abs(geometry.unexplained(own.slope)) <
+                3 * own.slope_error + geometry.rate_tolerance()) {
+            return nullptr;
+        }
+    }
+    return pulled;
 }
 
 //! A slow pull in Doppler takes long to show between the two. But the elder's history has it
 //! already, if the younger turns up at its range and at the Doppler that it ramped away from.
-bool left_behind(const Tracks& tracks, const Pair& pair, const Track& elder, const Track& younger)
-{
+bool left_behind(const Tracks& tracks, const Pair& pair, const Track& elder, const Track& younger) {
     const Series& history = elder.doppler.history;
     const int size = history.size();
     const Line offset = pair.doppler.recent(Series::capacity);
     const double range = pair.range.recent(Series::capacity).value;
     const double left_at = history.recent(pair.doppler.size()).value + offset.value;
     if (elder.level_db < younger.level_db + 1 || younger.born < elder.born + min_window ||
-        std::abs(offset.value) < 1.2)
+        std::abs(offset.value) < 1.2) {
         return false;
+    }
     for (int count = size; count >= 2 * min_window; count = count * 7 / 8) {
         const Line ramp = history.recent(count);
         const int knee = size - count;
         const Line before = history.fit(std::max(knee - count, 0), knee + 2);
-        if (std::abs(before.value - left_at) < 0.3 && before.rms < 0.2 && before.travel() < 0.4 &&
+        if (std::abs(before.value - left_at) < 0.3 && before.rms < 0.25 && before.travel() < 0.4 &&
             std::abs(ramp.slope) > min_pull_mps2 * tracks.geometry().mps2 &&
             std::abs(offset.slope + ramp.slope) <
                 std::abs(ramp.slope) / 2 + 3 * offset.slope_error &&
-            history.ramps(count))
+            history.ramps(count)) {
             return std::abs(range) < 1 + std::abs(pair.range.recent(count).slope) * ramp.span;
+        }
     }
     return false;
 }
 
-void decide_on(Tracks& tracks, const Pair& pair, Track& elder, Track& younger)
-{
+void decide_on(Tracks& tracks, const Pair& pair, Track& elder, Track& younger) {
     const auto explained = [&](const Track& track) {
         return track.pull && tracks.find(track.pull->target_id);
     };
     if (pair.range.size() < min_baseline || !elder.solid() || !younger.solid() ||
-        explained(elder) || explained(younger))
+        explained(elder) || explained(younger)) {
         return;
+    }
     Track* pulled = left_behind(tracks, pair, elder, younger) ? &elder : nullptr;
     // The first offsets are bent by the two returns' overlap, so we also try without them.
-    for (const int count : {pair.range.size(), pair.range.size() * 3 / 4})
-        if (!pulled && count >= min_window)
+    for (const int count : {pair.range.size(), pair.range.size() * 3 / 4}) {
+        if (!pulled && count >= min_window) {
             pulled = drawing_apart(tracks, pair, elder, younger, count);
+        }
+    }
     Track& target = pulled == &elder ? younger : elder;
-    if (!pulled || target.pull)
+    if (!pulled || target.pull) {
         return;
+    }
     const double now = tracks.now(), sign = pulled == &elder ? 1 : -1;
     const Line range{now, pulled->range_at(now) + sign * latest(pair.range)};
     const double doppler = pulled->doppler_at(now) + sign * latest(pair.doppler);
@@ -153,34 +173,23 @@ void decide_on(Tracks& tracks, const Pair& pair, Track& elder, Track& younger)
 
 } // namespace
 
-void follow_target(const Tracks& tracks, Track& pulled, const Track& target)
-{
-    const Geometry& geometry = tracks.geometry();
-    const double now = tracks.now();
-    Pull& pull = *pulled.pull;
-    // Keeps count of whole turns, so that a long pull does not seem to come back.
-    const auto nearest = [](double expected, double found, double period) {
-        return expected + wrap(found - expected, period);
-    };
-    const double range = target.range.history.recent(8).at(now);
-    const double position = nearest(pull.target_range.at(now), range, geometry.range_period);
-    pull.target_range = target.range.history.recent(256);
-    pull.target_range.time = now;
-    pull.target_range.value = position;
-    pull.target_doppler = nearest(pull.target_doppler, target.doppler.history.recent(8).at(now),
-                                  geometry.doppler_period);
-    pull.target_id = target.id;
+void SplitTest::clear() {
+    d_crossings.clear();
+    d_pairs.clear();
 }
 
-void SplitTest::update(Tracks& tracks, bool decide)
-{
+void SplitTest::update(Tracks& tracks, bool decide) {
+    d_crossings.update(tracks);
     const auto ended = [&](const Pair& pair) {
-        return !tracks.find(pair.elder) || !tracks.find(pair.younger);
+        return !tracks.find(pair.elder) || !tracks.find(pair.younger) ||
+               pair.range.size() >= Series::capacity / 2;
     };
     d_pairs.erase(std::remove_if(d_pairs.begin(), d_pairs.end(), ended), d_pairs.end());
-    for (const Track& track : tracks)
-        if (track.hits == confirming_hits && track.row >= 0)
+    for (const Track& track : tracks) {
+        if (track.hits == confirming_hits && track.row >= 0) {
             pair_up(tracks, track);
+        }
+    }
     for (Pair& pair : d_pairs) {
         Track &elder = *tracks.find(pair.elder), &younger = *tracks.find(pair.younger);
         if (elder.row >= 0 && younger.row >= 0) {
@@ -191,34 +200,43 @@ void SplitTest::update(Tracks& tracks, bool decide)
             pair.doppler.push(tracks.now(),
                               offset(younger.doppler, elder.doppler) - pair.turns.doppler);
         }
-        if (decide)
+        if (decide) {
             decide_on(tracks, pair, elder, younger);
+        }
     }
 }
 
-void SplitTest::pair_up(Tracks& tracks, const Track& younger)
-{
+void SplitTest::pair_up(Tracks& tracks, const Track& younger) {
     const Geometry& geometry = tracks.geometry();
+    std::vector<std::pair<double, Pair>> nearest;
     for (const Track& elder : tracks) {
         const bool pairs_itself = elder.hits == confirming_hits && elder.row >= 0;
-        if (elder.hits < confirming_hits || (pairs_itself && elder.id >= younger.id) ||
-            elder.crossing_until > tracks.now() || d_pairs.size() >= max_pairs)
+        if (elder.hits < confirming_hits || (pairs_itself && elder.id >= younger.id)) {
             continue;
+        }
         // A fast pull may be half way round already, so the two are compared where one was born.
         const double born = younger.born;
         const Separation unwrapped{younger.range_at(born) - elder.range_at(born),
                                    younger.doppler_at(born) - elder.doppler_at(born)};
         const Separation apart{wrap(unwrapped.range, geometry.range_period),
                                wrap(unwrapped.doppler, geometry.doppler_period)};
+        // A strong return hides a weak one for a while, but two born together had no such time.
+        const double reach = elder.born < born - 1 ? masking_cells : 2;
         const auto near = [&](double offset, const Axis& a, const Axis& b) {
-            return std::abs(offset) < masking_cells + 3 * std::abs(a.rate - b.rate);
+            return std::abs(offset) < reach + 3 * std::abs(a.rate - b.rate);
         };
         if (near(apart.range, younger.range, elder.range) &&
-            (jumped(younger, elder) || near(apart.doppler, younger.doppler, elder.doppler))) {
+            (jumped(younger, elder) || near(apart.doppler, younger.doppler, elder.doppler)) &&
+            !d_crossings.explain(tracks, younger, elder)) {
             const Separation turns{unwrapped.range - apart.range,
                                    unwrapped.doppler - apart.doppler};
-            d_pairs.push_back({elder.id, younger.id, turns, {}, {}});
+            nearest.push_back({apart.size(), {elder.id, younger.id, turns, {}, {}}});
         }
+    }
+    std::sort(nearest.begin(), nearest.end(),
+              [](const auto& a, const auto& b) { return a.first < b.first; });
+    for (size_t index = 0; index < std::min(nearest.size(), elders_per_track); ++index) {
+        d_pairs.push_back(nearest[index].second);
     }
 }
 

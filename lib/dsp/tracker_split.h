@@ -1,17 +1,16 @@
 #pragma once
 
-#include "dsp/tracker_tracks.h"
+#include "dsp/tracker_crossings.h"
 
 namespace gr::jamrec::dsp::tracking {
 
 //! The first test for a pull-off: a track is born beside another, and the two draw apart as no
 //! pair of targets in steady flight would.
-class SplitTest
-{
+class SplitTest {
 public:
     //! Call after every update of the tracks. Sets `Track::pull` on those found false.
     void update(Tracks& tracks, bool decide);
-    void clear() { d_pairs.clear(); }
+    void clear();
 
     //! Two neighbours, and the younger's offset from the elder since they were first seen apart.
     struct Pair {
@@ -23,10 +22,8 @@ public:
 private:
     void pair_up(Tracks& tracks, const Track& younger);
 
+    Crossings d_crossings;
     std::vector<Pair> d_pairs;
 };
-
-//! Makes `target` the one that the false track `pulled` has left.
-void follow_target(const Tracks& tracks, Track& pulled, const Track& target);
 
 } // namespace gr::jamrec::dsp::tracking

@@ -10,12 +10,13 @@ constexpr double max_speed_mps = 1500;
 constexpr double max_acceleration_mps2 = 150;
 constexpr double gate_cells = 1.5;
 constexpr int max_misses = 24;
+//! A false return may take this long to cross the clutter in Doppler.
+constexpr int max_false_misses = 200;
 //! Too far over the detection threshold to have faded in.
 constexpr double sudden_db = 22;
 
 //! Returns the innovation. The gains are a least-squares line's until they reach their floor.
-double filter(Axis& axis, double measured, double period, double time, double elapsed, int hits)
-{
+double filter(Axis& axis, double measured, double period, double time, double elapsed, int hits) {
     const double predicted = axis.position + axis.rate * elapsed;
     const double innovation = wrap(measured - predicted, period);
     const double n = hits;
@@ -25,17 +26,23 @@ double filter(Axis& axis, double measured, double period, double time, double el
     return innovation;
 }
 
+//! A track coasts further on the slope of its history than on the filter's noisier rate.
+void steady_rate(Axis& axis) {
+    const Line line = axis.history.recent(64);
+    if (line.rms < 0.3) {
+        axis.rate = line.slope;
+    }
+}
+
 //! The distance round a circle between two points that lie within one turn of each other.
-double around(double a, double b, double period)
-{
+double around(double a, double b, double period) {
     const double distance = std::abs(a - b);
     return std::min(distance, std::abs(period - distance));
 }
 
 } // namespace
 
-Geometry::Geometry(const Radar& radar)
-{
+Geometry::Geometry(const Radar& radar) {
     const double cpi_s = radar.pulses * radar.pri;
     const double carrier_hz = radar.carrier > 0 ? radar.carrier : typical_carrier_hz;
     samples_per_cell = radar.cell_samples();
@@ -49,13 +56,13 @@ Geometry::Geometry(const Radar& radar)
     has_doppler = radar.pulses >= 4;
 }
 
-void Tracks::update(double time, const std::vector<Plot>& returns)
-{
+void Tracks::update(double time, const std::vector<Plot>& returns) {
     d_now = time;
     propose(returns);
     d_taken.assign(returns.size(), false);
-    for (Track& track : d_tracks)
+    for (Track& track : d_tracks) {
         track.row = -1;
+    }
     for (const Pairing& pairing : d_pairings) {
         Track& track = d_tracks[pairing.track];
         if (track.row < 0 && !d_taken[pairing.index]) {
@@ -65,44 +72,47 @@ void Tracks::update(double time, const std::vector<Plot>& returns)
     }
     for (Track& track : d_tracks) {
         track.hit_rate += 0.08 * ((track.row >= 0) - track.hit_rate);
-        if (track.row < 0 && ++track.misses == 2 && track.solid())
-            note_crossing(track);
+        if (track.row < 0 && ++track.misses == 2 && track.solid()) {
+            steady_rate(track.range);
+            steady_rate(track.doppler);
+        }
     }
-    for (size_t index = 0; index < returns.size(); ++index)
-        if (!d_taken[index])
+    for (size_t index = 0; index < returns.size(); ++index) {
+        if (!d_taken[index]) {
             start(returns[index]);
+        }
+    }
     const auto lost = [](const Track& track) {
-        return track.misses > std::min(2 * track.hits - 1, track.solid() ? max_misses : 6);
+        const bool smooth = track.hits >= min_baseline && track.jitter < max_jitter;
+        const int patience = smooth ? max_misses : std::min(2 * track.hits - 1, 6);
+        return track.misses > (track.pull ? max_false_misses : patience);
     };
     d_tracks.erase(std::remove_if(d_tracks.begin(), d_tracks.end(), lost), d_tracks.end());
 }
 
-Track* Tracks::find(std::int64_t id)
-{
+Track* Tracks::find(std::int64_t id) {
     const auto before = [id](const Track& track) { return track.id < id; };
     const auto found = std::partition_point(d_tracks.begin(), d_tracks.end(), before);
     return found != d_tracks.end() && found->id == id ? &*found : nullptr;
 }
 
-Separation Tracks::separation(const Track& track, const Track& from) const
-{
+Separation Tracks::separation(const Track& track, const Track& from) const {
     return {wrap(track.range_at(d_now) - from.range_at(d_now), d_geometry.range_period),
             wrap(track.doppler_at(d_now) - from.doppler_at(d_now), d_geometry.doppler_period)};
 }
 
-Separation Tracks::gate(const Track& track) const
-{
+Separation Tracks::gate(const Track& track) const {
     const double elapsed = d_now - track.last_hit;
-    if (track.hits == 1)
+    if (track.hits == 1) {
         return {gate_cells + max_speed_mps * d_geometry.mps * elapsed,
                 gate_cells + max_acceleration_mps2 * d_geometry.mps2 * elapsed};
+    }
     // A return that crosses cells within one CPI is smeared over them.
     const double width = gate_cells + std::clamp(0.05 * (elapsed - 1), 0.0, gate_cells);
     return {width + 0.5 * std::abs(track.range.rate), width + 0.5 * std::abs(track.doppler.rate)};
 }
 
-void Tracks::propose(const std::vector<Plot>& returns)
-{
+void Tracks::propose(const std::vector<Plot>& returns) {
     const double range_period = d_geometry.range_period, doppler_period = d_geometry.doppler_period;
     d_pairings.clear();
     for (int t = 0; t < static_cast<int>(d_tracks.size()); ++t) {
@@ -115,13 +125,19 @@ void Tracks::propose(const std::vector<Plot>& returns)
         for (int index = 0; index < static_cast<int>(returns.size()); ++index) {
             const Plot& found = returns[index];
             const double dr = around(found.range, range, range_period);
-            if (dr > limit.range)
+            if (dr > limit.range) {
                 continue;
+            }
             const double df = around(found.doppler, doppler, doppler_period);
-            if (df > limit.doppler)
+            if (df > limit.doppler) {
                 continue;
+            }
             const double r = dr / limit.range, f = df / limit.doppler;
             const double level = (found.level_db - track.level_db) / 20;
+            // After so long, only its strength says that a return is the same one.
+            if (track.misses > max_misses && std::abs(level) > 0.2) {
+                continue;
+            }
             d_pairings.push_back({0.3 * rank + r * r + f * f + level * level, t, index});
         }
     }
@@ -129,8 +145,7 @@ void Tracks::propose(const std::vector<Plot>& returns)
               [](const Pairing& a, const Pairing& b) { return a.cost < b.cost; });
 }
 
-void Tracks::hit(Track& track, const Plot& found)
-{
+void Tracks::hit(Track& track, const Plot& found) {
     const Separation limit = gate(track);
     const double elapsed = d_now - track.last_hit, doppler_before = track.doppler.position;
     const int hits = track.hits = std::min(track.hits + 1, 1 << 20);
@@ -152,35 +167,7 @@ void Tracks::hit(Track& track, const Plot& found)
     track.row = found.row;
 }
 
-//! A track that vanishes into one that it was approaching will come out on the other side, and
-//! that must not be taken for a split.
-void Tracks::note_crossing(Track& lost)
-{
-    for (Track& other : d_tracks) {
-        const Separation apart = separation(lost, other);
-        if (&other == &lost || other.hits < 8 || apart.size() > masking_cells)
-            continue;
-        const double since = std::max({lost.born, other.born, d_now - Series::capacity});
-        const auto closing_rate = [&](const Axis& a, const Axis& b, double offset) {
-            const int count_a = a.history.count_since(since),
-                      count_b = b.history.count_since(since);
-            if (std::min(count_a, count_b) < 4)
-                return 0.0;
-            const Line line_a = a.history.recent(count_a), line_b = b.history.recent(count_b);
-            const double rate = line_a.slope - line_b.slope;
-            const bool approached = rate * (offset - rate * line_a.span) < 0;
-            const bool certain = std::abs(rate) > 6 * (line_a.slope_error + line_b.slope_error);
-            return approached && certain && std::abs(rate) * line_a.span > 1 ? std::abs(rate) : 0.0;
-        };
-        const double rate = std::max(closing_rate(lost.range, other.range, apart.range),
-                                     closing_rate(lost.doppler, other.doppler, apart.doppler));
-        if (rate > 0)
-            lost.crossing_until = other.crossing_until = d_now + 4 + 3 * masking_cells / rate;
-    }
-}
-
-void Tracks::start(const Plot& found)
-{
+void Tracks::start(const Plot& found) {
     Track track;
     track.id = d_next_id++;
     track.born = track.last_hit = d_now;

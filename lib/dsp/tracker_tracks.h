@@ -19,9 +19,10 @@ constexpr double masking_cells = 6;
 constexpr int min_window = 12;
 constexpr int min_baseline = 8;
 
+constexpr double max_jitter = 0.12;
+
 //! `value` less the nearest multiple of `period`.
-inline double wrap(double value, double period)
-{
+inline double wrap(double value, double period) {
     return value - period * std::floor(value / period + 0.5);
 }
 
@@ -38,12 +39,13 @@ struct Geometry {
     double closing;   //!< range rate that one bin of Doppler implies; 0 where unknown
     bool has_doppler; //!< enough pulses to tell Dopplers apart
 
+    double blind_rate() const { return -closing * doppler_period; }
     //! A range rate less the nearest that Doppler aliasing hides.
-    double unexplained(double rate) const { return wrap(rate, closing * doppler_period); }
+    double unexplained(double rate) const { return wrap(rate, blind_rate()); }
     //! Under half the slowest pull of interest (50 m/s), and above any oscillator's wander.
     double min_pull_rate() const { return 20 * mps; }
     //! By how much the range rate of a real target may differ from its Doppler's.
-    double rate_tolerance() const { return std::min(5 * mps, -closing * doppler_period / 100); }
+    double rate_tolerance() const { return std::min(5 * mps, blind_rate() / 100); }
 };
 
 //! One row of the front end's list of returns.
@@ -86,10 +88,9 @@ struct Track {
     std::optional<Pull> pull;
 
     //! Clutter peaks and unrelated scenes chain into tracks too, but ragged ones.
-    bool solid() const { return hits >= 8 && hit_rate > 0.35 && jitter < 0.12; }
+    bool solid() const { return hits >= min_baseline && hit_rate > 0.3 && jitter < max_jitter; }
     double range_at(double time) const { return range.position + range.rate * (time - last_hit); }
-    double doppler_at(double time) const
-    {
+    double doppler_at(double time) const {
         return doppler.position + doppler.rate * (time - last_hit);
     }
 };
@@ -100,8 +101,7 @@ struct Separation {
 };
 
 //! Follows returns from CPI to CPI by nearest neighbour.
-class Tracks
-{
+class Tracks {
 public:
     explicit Tracks(const Geometry& geometry) : d_geometry(geometry) {}
 
@@ -125,7 +125,6 @@ private:
     Separation gate(const Track& track) const;
     void propose(const std::vector<Plot>& returns);
     void hit(Track& track, const Plot& found);
-    void note_crossing(Track& lost);
     void start(const Plot& found);
 
     Geometry d_geometry;

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import views
-from ..labels import NOISE_TYPES, NONE, PULL_OFF_TYPES, UNKNOWN
+from ..labels import NOISE_TYPES, NONE, PULL_OFF_TYPES, REPEATER_TYPES, UNKNOWN
 from ..radar import Radar
 from . import flags
-from .background import DIFFUSE, FLOOR, LEVEL_COUNT, POWER, Background
+from .background import BANDS, DIFFUSE, DOPPLER_BANDS, FLOOR, LEVEL_COUNT, POWER, Background
 from .decision import Decision
 from .levels import levels_db, noise_spread_db
 
@@ -23,6 +24,8 @@ CLUTTER_DRIFT_DB = 6.0
 CLUTTER_SHAPE_DB = 3.0
 # Phase noise and quantisation raise the floor under a strong return, but this far below it.
 SKIRT_DB = 30.0
+# A return's peak understates its energy by the tapers' losses and its sidelobes.
+RETURN_ENERGY_DB = 6.0
 MEASURED_CONFIDENCE = 0.99
 CONTINUOUS_TYPES = ("SN", "NC")
 
@@ -35,69 +38,115 @@ def margin_db(background: Background, radar: Radar) -> float:
     return RECEIVER_MARGIN_DB + 5 * max(float(background.spread_db[FLOOR]), noise_db)
 
 
+class Rise(NamedTuple):
+    """Of one CPI over the background, in dB."""
+
+    floor_db: float
+    diffuse_db: float
+    power_db: float
+    excess_db: float  # of whichever level is furthest over its allowance
+    clutter_excess_db: float  # of the Doppler bands that hold clutter, over their margin
+
+
 class Comparison:
     def __init__(
         self, background: Background, radar: Radar, classes: Sequence[str], layout: views.Layout
     ) -> None:
         background.check(radar)
-        self._layout = layout
-        self._classes = list(classes)
+        self._layout, self._classes, self._radar = layout, list(classes), radar
+        self._clutter_limited = background.clutter_limited
         self._mean_db = background.mean_db.astype(np.float64)
         self._mean = (10 ** (self._mean_db / 10)).tolist()
-        spread_db = np.maximum(background.spread_db, noise_spread_db(radar))
-        self._power_spread_db = float(background.spread_db[POWER])
         self._margin_db = margin_db(background, radar)
+        self._power_spread_db = float(background.spread_db[POWER])
+        spread_db = np.maximum(background.spread_db, noise_spread_db(radar))
         if background.clutter_limited:
-            self._drift_db = CLUTTER_DRIFT_DB
-            self._allowance_db = np.full(LEVEL_COUNT, CLUTTER_SHAPE_DB) + 2 * spread_db
-            self._allowance_db[FLOOR] = noise_spread_db(radar)
+            allowance_db = CLUTTER_DRIFT_DB + CLUTTER_SHAPE_DB + spread_db
+            allowance_db[: POWER + 1] = self._margin_db
         else:
-            self._drift_db = RECEIVER_DRIFT_DB
-            self._allowance_db = 0.1 + 5 * spread_db
             # A few CPIs say little about how far a fluctuating scene can swing.
-            self._allowance_db *= 1 + 2 / background.cpis
+            allowance_db = (0.1 + 5 * spread_db) * (1 + 2 / background.cpis)
+        bands_db = self._mean_db[DOPPLER_BANDS]
+        clutter_margin_db = np.full(LEVEL_COUNT, np.inf)
+        if radar.pulses >= BANDS and not background.clutter_limited:
+            clutter_margin_db[DOPPLER_BANDS] = np.where(
+                bands_db > bands_db.min() + CLUTTER_SHAPE_DB,
+                CLUTTER_DRIFT_DB + 3 * spread_db[DOPPLER_BANDS] * (1 + 2 / background.cpis),
+                np.inf,
+            )
+        self._limits_db = np.array([allowance_db, clutter_margin_db])
 
-    def measure(self, items: np.ndarray) -> list[list[float]]:
-        """For each CPI: the rise in dB of floor, diffuse and total power, and the worst excess."""
+    def measure(self, items: np.ndarray) -> list[Rise]:
         rise_db = levels_db(items, self._layout) - self._mean_db
-        excess_db = (rise_db - self._allowance_db).max(axis=1, keepdims=True)
-        return np.concatenate((rise_db[:, : POWER + 1], excess_db), axis=1).tolist()
+        excesses_db = (rise_db[:, None] - self._limits_db).max(axis=2)
+        rows = np.concatenate((rise_db[:, : POWER + 1], excesses_db), axis=1)
+        return list(map(Rise._make, rows.tolist()))
 
-    def revise(self, decision: Decision, measured: list[float]) -> list[str]:
+    def revise(self, decision: Decision, rise: Rise, returns: np.ndarray) -> list[str]:
         """Changes `decision` where the background knows better, and returns the flags for it."""
-        floor_db, diffuse_db, power_db, excess_db = measured
-        if floor_db > self._margin_db and self._added_noise(floor_db, power_db):
+        if self._added_noise(rise):
             if decision.label == NONE:
-                self._name_noise(decision)
+                # Pulse-length noise shows in the views, so what the model missed is continuous.
+                seen = decision.candidate in NOISE_TYPES
+                self._name(decision, NOISE_TYPES if seen else CONTINUOUS_TYPES)
             if decision.label in CONTINUOUS_TYPES:
-                added = self._mean[DIFFUSE] * (_linear(diffuse_db) - 1) / self._mean[FLOOR]
-                decision.jnr_db = 10 * math.log10(max(added, _linear(floor_db) - 1))
+                added = max(
+                    self._added(DIFFUSE, rise.diffuse_db), self._added(FLOOR, rise.floor_db)
+                )
+                decision.jnr_db = _decibels(added / self._mean[FLOOR])
             decision.firm = True
             return [flags.ABOVE_BACKGROUND]
-        if floor_db < -self._margin_db:
+        if rise.floor_db < -self._margin_db:
             return [flags.BELOW_BACKGROUND]
-        within = excess_db <= min(max(floor_db, 0.0), self._drift_db)
-        if within and (decision.label in NOISE_TYPES or decision.label == UNKNOWN):
+        if decision.label == NONE:
+            if self._added_clutter(decision, rise, returns):
+                self._name(decision, ("NC",))
+                decision.jnr_db = _decibels(self._added(POWER, rise.power_db) / self._mean[FLOOR])
+                return [flags.ABOVE_BACKGROUND]
+        elif decision.label in (*NOISE_TYPES, UNKNOWN) and self._within(rise, decision.label):
             decision.label, decision.confidence, decision.firm = NONE, MEASURED_CONFIDENCE, False
             return [flags.WITHIN_BACKGROUND]
         return []
 
-    def _added_noise(self, floor_db: float, power_db: float) -> bool:
+    def _added(self, level: int, rise_db: float) -> float:
+        return self._mean[level] * (_linear(rise_db) - 1)
+
+    def _within(self, rise: Rise, label: str) -> bool:
+        if not self._clutter_limited:
+            return rise.excess_db <= min(max(rise.floor_db, 0.0), RECEIVER_DRIFT_DB)
+        # Noise that lasts one pulse adds less to the mean than drifting clutter may.
+        duty = self._radar.pulse_width * self._radar.rate / self._radar.stride
+        most = duty * (_linear(self._margin_db) - 1) if label == "NP" else math.inf
+        return rise.excess_db <= 0 and _linear(rise.power_db) - 1 <= most
+
+    def _added_clutter(self, decision: Decision, rise: Rise, returns: np.ndarray) -> bool:
+        """Repeated NC at the clutter's Doppler is more clutter, with no returns to account for it."""
+        gain_db = max(rise.floor_db, 0.0)
+        if rise.clutter_excess_db <= gain_db or decision.candidate in REPEATER_TYPES:
+            return False
+        peaks = np.sum(_linear(returns[:, 3] + RETURN_ENERGY_DB), where=returns[:, 2] > 0)
+        in_returns = peaks * self._mean[FLOOR] * _linear(gain_db) / self._radar.cpi_samples
+        return bool(self._added(POWER, rise.power_db - gain_db) > in_returns + self._mean[FLOOR])
+
+    def _added_noise(self, rise: Rise) -> bool:
         """Rather than more gain, which lifts the returns too, or a strong return's skirt."""
-        added = self._mean[FLOOR] * (_linear(floor_db) - 1) / self._mean[POWER]
+        floor_db, power_db = rise.floor_db, rise.power_db
+        # The lowest of uneven clutter swings further than its mean.
+        if min(floor_db, rise.diffuse_db if self._clutter_limited else math.inf) <= self._margin_db:
+            return False
+        added = self._added(FLOOR, floor_db) / self._mean[POWER]
         doubt_db = 1 + 3 * self._power_spread_db
-        told_apart = floor_db - 10 * math.log10(1 + added) > 2 * doubt_db
+        told_apart = floor_db - _decibels(1 + added) > 2 * doubt_db
         if told_apart and abs(power_db - floor_db) < doubt_db:
             return False
         return _linear(power_db) - _linear(doubt_db) < added * _linear(SKIRT_DB)
 
-    def _name_noise(self, decision: Decision) -> None:
-        # Pulse-length noise shows in the views, so what the model missed altogether is continuous.
-        names = NOISE_TYPES if decision.candidate in NOISE_TYPES else CONTINUOUS_TYPES
+    def _name(self, decision: Decision, names: Sequence[str]) -> None:
         scores = {name: decision.scores[self._classes.index(name)] for name in names}
         total = sum(scores.values())
         decision.label = max(scores, key=scores.__getitem__)
         decision.confidence = MEASURED_CONFIDENCE * scores[decision.label] / total
+        decision.firm = True
         if decision.candidate == NONE or decision.candidate in PULL_OFF_TYPES:
             decision.candidate = decision.label
             decision.scores = [
@@ -107,5 +156,9 @@ class Comparison:
             ]
 
 
-def _linear(db: float) -> float:
+def _linear(db: Any) -> Any:
     return 10 ** (db / 10)
+
+
+def _decibels(ratio: float) -> float:
+    return 10 * math.log10(ratio)

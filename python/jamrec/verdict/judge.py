@@ -70,14 +70,14 @@ class Judge:
         listed = self._list_returns(returns[:, :LISTED_RETURNS], [each or 0.0 for each in origins])
         findings = self._pull_offs.follow(returns, frames["sample_start"])
         levels = self._layout.field(items, "levels").tolist()
-        measured = self._comparison.measure(items) if self._comparison else []
+        rises = self._comparison.measure(items) if self._comparison else []
         results = []
         for row, decision in enumerate(self._decide(outputs)):
             raised = flags.input_flags(levels[row]) + self._standing_flags
             if flags.SILENT in raised:
                 decision = self._silence()
             elif self._comparison:
-                raised += self._comparison.revise(decision, measured[row])
+                raised += self._comparison.revise(decision, rises[row], returns[row])
             elif self._needs_background(decision, levels[row]):
                 raised.append(flags.NEEDS_BACKGROUND)
             pull_off = self._pull_offs.revise(

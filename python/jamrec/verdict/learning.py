@@ -73,5 +73,5 @@ class BackgroundLearner:
 def learn_background(radar: Radar, iq: np.ndarray) -> Background:
     """From unjammed samples in memory."""
     learner = BackgroundLearner(radar)
-    learner.add(views.FrontEnd(radar).process(iq))
+    learner.add(views.FrontEnd(radar, plan="estimate").process(iq))
     return learner.finish()

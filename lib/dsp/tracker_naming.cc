@@ -1,0 +1,88 @@
+#include "dsp/tracker_naming.h"
+
+namespace gr::jamrec::dsp::tracking {
+namespace {
+
+constexpr double parted_range_cells = 1.6;
+constexpr double parted_doppler_bins = 1.2;
+
+//! The echo that a false track has left, once it can be seen apart from it.
+const Track* find_target(Tracks& tracks, const Track& pulled) {
+    const Geometry& geometry = tracks.geometry();
+    const Pull& pull = *pulled.pull;
+    const double now = tracks.now();
+    const double doubt = 3 * pull.target_range.slope_error * (now - pull.target_range.time);
+    const Track* best = nullptr;
+    double best_cost = INFINITY;
+    for (const Track& track : tracks) {
+        if (track.pull || !track.solid() || track.row < 0) {
+            continue;
+        }
+        const double range =
+            std::abs(wrap(track.range_at(now) - pull.target_range.at(now), geometry.range_period));
+        const double doppler =
+            std::abs(wrap(track.doppler_at(now) - pull.target_doppler, geometry.doppler_period));
+        double cost = range < 1.5 + doubt && doppler < 1 ? range : INFINITY;
+        if (!pull.target_seen_alone) {
+            // Nobody saw where this pull began, but an axis that is not pulled gives it away.
+            const Separation apart = tracks.separation(track, pulled);
+            if (std::abs(apart.range) < 1) {
+                cost = 0;
+            } else if (std::abs(apart.doppler) < 0.5 && pull.in_range && !pull.in_doppler) {
+                cost = std::min(cost, std::abs(apart.range));
+            }
+        }
+        if (cost < best_cost) {
+            best = &track;
+            best_cost = cost;
+        }
+    }
+    return best;
+}
+
+} // namespace
+
+void follow_target(const Tracks& tracks, Track& pulled, const Track& target) {
+    const Geometry& geometry = tracks.geometry();
+    const double now = tracks.now();
+    Pull& pull = *pulled.pull;
+    // Keeps count of whole turns, so that a long pull does not seem to come back.
+    const auto nearest = [](double expected, double found, double period) {
+        return expected + wrap(found - expected, period);
+    };
+    const double range = target.range.history.recent(8).at(now);
+    const double position = nearest(pull.target_range.at(now), range, geometry.range_period);
+    pull.target_range = target.range.history.recent(256);
+    pull.target_range.time = now;
+    pull.target_range.value = position;
+    pull.target_doppler = nearest(pull.target_doppler, target.doppler.history.recent(8).at(now),
+                                  geometry.doppler_period);
+    pull.target_id = target.id;
+}
+
+void name_axes(Tracks& tracks, Track& track) {
+    Pull& pull = *track.pull;
+    const Track* target = tracks.find(pull.target_id);
+    if (!target) {
+        target = find_target(tracks, track);
+    }
+    if (target && target->row >= 0) {
+        follow_target(tracks, track, *target);
+    }
+    const double now = tracks.now();
+    const double doppler = std::abs(track.doppler_at(now) - pull.target_doppler);
+    const double range = std::abs(track.range_at(now) - pull.target_range.at(now)) -
+                         doppler * tracks.geometry().coupling;
+    const double doubt = 2 * pull.target_range.slope_error * (now - pull.target_range.time);
+    const bool was_named = pull.in_range || pull.in_doppler;
+    // With the target out of sight, an error in its predicted rate must not add up to a pull.
+    const double rate = track.range.history.recent(128).slope - pull.target_range.slope;
+    const bool walks = target || std::abs(rate) > tracks.geometry().min_pull_rate();
+    pull.in_range = pull.in_range ? range > 1 : walks && range > parted_range_cells + doubt;
+    pull.in_doppler = doppler > (pull.in_doppler ? 0.7 : parted_doppler_bins);
+    if (was_named && !pull.in_range && !pull.in_doppler) {
+        track.pull.reset();
+    }
+}
+
+} // namespace gr::jamrec::dsp::tracking

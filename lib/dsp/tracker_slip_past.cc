@@ -1,0 +1,109 @@
+#include "dsp/tracker_slip.h"
+
+namespace gr::jamrec::dsp::tracking {
+namespace {
+
+//! Whether aliasing and the clocks explain a slip, as they would that of a real track. Where
+//! blind speeds are close they explain anything, and then count only after a crossing.
+bool is_usual(Tracks& tracks, const Track& track, const Line& before, int count) {
+    const Geometry& geometry = tracks.geometry();
+    const Line slip = track.slip.recent(std::max(count / 2, min_window));
+    const bool crossed = track.crossing_until > tracks.now() - 2 * slip.span;
+    const auto matches = [&](double rate, double error) {
+        const double tolerance = geometry.rate_tolerance() + 3 * (slip.slope_error + error);
+        const bool telling = crossed || 10 * tolerance < geometry.blind_rate();
+        return std::abs(telling ? geometry.unexplained(slip.slope - rate) : slip.slope - rate) <
+               tolerance;
+    };
+    const auto shares_it = [&](const Track& other) {
+        if (!other.solid() || other.pull || same_doppler(tracks, track, other)) {
+            return false;
+        }
+        const Line theirs = other.slip.recent(std::max(count, 4 * min_window));
+        return 6 * theirs.slope_error < geometry.min_pull_rate() &&
+               matches(theirs.slope, theirs.slope_error);
+    };
+    return matches(before.slope, 0) || matches(0, 0) ||
+           std::any_of(tracks.begin(), tracks.end(), shares_it);
+}
+
+//! A track's history, cut where a pull may have begun: measurements `first` to `knee` - 1 are
+//! from before it.
+struct Bend {
+    int first, knee;
+    bool good_clock = false; //!< the slip before it may be none at all
+    double slipped = 0;      //!< since the knee; 0 unless that is convincing
+};
+
+Bend try_bend(Tracks& tracks, const Track& track, int count) {
+    const Geometry& geometry = tracks.geometry();
+    const double now = tracks.now();
+    const int size = track.slip.size(), knee = size - count, first = std::max(knee - 3 * count, 0);
+    const Bend none{first, knee};
+    Line before = track.slip.fit(first, knee);
+    const Line after = track.slip.recent(count);
+    if (std::abs(after.slope - before.slope) < geometry.min_pull_rate() ||
+        !before.excludes(after.slope - before.slope)) {
+        return none;
+    }
+
+    // A short past says little about its slope, except whether a good clock would explain it.
+    const double odd_rate = geometry.unexplained(before.slope);
+    const bool good_clock = std::abs(odd_rate) < 2.5 * before.slope_error;
+    before.slope -= good_clock ? odd_rate : 0;
+    const double change = after.slope - before.slope;
+    const double slipped = std::abs(after.at(now) - before.at(now));
+    const double doubt = good_clock ? 0 : 2 * before.slope_error * (now - before.time);
+    if (before.rms > 0.2 + 0.1 * std::abs(change) ||
+        std::min(slipped, 1.4 * std::abs(change) * after.span) < convincing_cells(change) + doubt ||
+        !track.slip.ramps(count, before.slope)) {
+        return none;
+    }
+
+    // Simple simulators give a target a Doppler and leave its range alone, or get its sign wrong.
+    const Series& ranges = track.range.history;
+    const bool moves = ranges.fit(first, size).travel() > 0.5 || ranges.recent(count).travel() > 1;
+    const double turn = ranges.recent(count).slope - ranges.fit(first, knee).slope;
+    const bool mirrored = std::abs(turn / change - 0.5) < 0.1;
+    if (!moves || mirrored || is_usual(tracks, track, before, count) ||
+        is_artefact(tracks, track)) {
+        return none;
+    }
+    return {first, knee, good_clock, slipped};
+}
+
+//! The target is taken to fly on as the track did before the bend.
+Pull pull_from(const Geometry& geometry, const Track& track, const Bend& bend) {
+    // The knee is known only roughly, so the stretch just before it is left out.
+    const int count = track.slip.size() - bend.knee;
+    const int end = std::max(bend.knee - count / 4, bend.first + min_baseline);
+    Line range = track.range.history.fit(bend.first, end);
+    if (bend.good_clock) {
+        range.slope -= geometry.unexplained(track.slip.fit(bend.first, end).slope);
+        range.slope_error = std::min(range.slope_error, doppler_error * std::abs(geometry.closing));
+    }
+    const Line doppler = track.doppler.history.fit(std::max(end - count, bend.first), end);
+    return {Evidence::contradiction, range, doppler.value};
+}
+
+} // namespace
+
+void test_slip_against_past(Tracks& tracks) {
+    for (Track& track : tracks) {
+        if (!on_trial(track)) {
+            continue;
+        }
+        Bend best{0, 0};
+        for (int count = min_window; count <= track.slip.size() - min_window;
+             count += (count + 3) / 4) {
+            if (const Bend bend = try_bend(tracks, track, count); bend.slipped > best.slipped) {
+                best = bend;
+            }
+        }
+        if (best.slipped > 0) {
+            track.pull = pull_from(tracks.geometry(), track, best);
+        }
+    }
+}
+
+} // namespace gr::jamrec::dsp::tracking
