@@ -24,7 +24,8 @@ def recordings(
     setup: Setup, paths: Sequence[Path], background: Background | None = None
 ) -> Figures:
     """Types are scored on `candidate`, and false alarms on `label`."""
-    files = [path for path in find_recordings(paths) if path.suffix.lower().startswith(".sigmf")]
+    found = find_recordings(paths)
+    files = [path for path in found if path in paths or path.suffix.lower().startswith(".sigmf")]
     by_file = parallel_map(functools.partial(_score, setup, background), files, setup.workers)
     scored = [row for rows in by_file for row in rows]
     if not scored:
@@ -57,6 +58,7 @@ def _answer(cpi: LabelledCpi, candidate: str, label: str) -> str:
 
 
 def _score(setup: Setup, background: Background | None, path: Path) -> list[Scored]:
+    open_recording(path).close()  # so that a fault of the file is named before a missing profile
     with open_recording(path, radar_beside(path, setup.radar)) as recording:
         truths = {cpi.start: cpi for cpi in labelled_cpis(recording)}
         return [

@@ -9,9 +9,8 @@ import scipy.fft
 from .. import _sim
 from .canvas import Canvas
 from .dice import Rng, chance, either_sign, log_uniform, pick, whole
-from .noise import Band, filter_taps, normalised, white
+from .noise import Band, filter_taps, normalised, on_and_off, white
 from .waveform import chirp
-from .wide_noise import on_and_off
 
 Family = Callable[[Rng, Canvas], np.ndarray]
 

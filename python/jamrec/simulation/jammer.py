@@ -12,7 +12,7 @@ import scipy.fft
 from .._sim import phasor
 from .canvas import Canvas, Path
 from .dice import Rng, any_phase, to_db
-from .noise import Band
+from .noise import Band, white
 from .waveform import Waveform, superpose
 
 # What a detector needs: of a coherent return, and of an excess of power in standard deviations.
@@ -69,6 +69,10 @@ class Repeater(Jammer):
     part_dopplers: list[float] | None = None
     #: How many resolution cells share its energy, as a number of clean copies.
     spread: float = 1.0
+    #: The noise that its amplifier adds while it is on, as a share of its power.
+    hiss: float = 0.0
+    #: On which of a number of pulses it answers, if not on all.
+    bursts: Callable[[Rng, int], np.ndarray] | None = None
 
     def __post_init__(self) -> None:
         self.waveform = superpose(self.parts)
@@ -87,16 +91,24 @@ class Repeater(Jammer):
     def add(self, rng: Rng, canvas: Canvas, path: Path, power: float) -> None:
         amplitude = math.sqrt(power / self.unit_power)
         apart = self.rephased == "each" or self.part_dopplers is not None
+        count = len(canvas.numbers)
+        answers = self.bursts(rng, count) if self.bursts else np.ones(count, bool)
+        if self.hiss:
+            on = self.waveform.samples() != 0
+            noise = white(rng, count, len(on)) * np.outer(answers, on)
+            arrival = Path(path.delay + self.waveform.start, walk=path.walk)
+            canvas.add_rows(noise, arrival, math.sqrt(power * self.hiss))
         for i, part in enumerate(self.parts if apart else [self.waveform]):
-            cycles = np.zeros(len(canvas.numbers))
+            cycles = np.zeros(count)
             if self.rephased != "never":
-                cycles = rng.random(len(cycles))
+                cycles = rng.random(count)
             elif self.part_dopplers is not None:
                 cycles = self.part_dopplers[i] * canvas.numbers
-            canvas.add(part, path, amplitude * phasor(cycles))
+            canvas.add(part, path, amplitude * answers * phasor(cycles))
 
     def margin_db(self, canvas: Canvas, ratio: float) -> float:
         gain = canvas.pulses if self.rephased == "never" else math.sqrt(canvas.pulses)
+        gain /= 4 if self.bursts else 1
         return to_db(ratio * self.on_samples * gain / self.spread) - DETECTABLE_DB
 
 

@@ -28,6 +28,20 @@ def normalised(samples: np.ndarray) -> np.ndarray:
     return samples
 
 
+def on_and_off(period: float, duty: float, jitter: float) -> Callable[[Rng, int], np.ndarray]:
+    """A gate that starts anywhere in its cycle, and whose spells vary by that fraction."""
+
+    def gate(rng: Rng, count: int) -> np.ndarray:
+        cycles = math.ceil(count / (period * (1 - jitter))) + 2
+        spells = (
+            period * np.array([duty, 1 - duty]) * rng.uniform(1 - jitter, 1 + jitter, (cycles, 2))
+        )
+        on = np.repeat(np.tile([True, False], cycles), np.ceil(spells).astype(int).ravel())
+        return on[int(rng.random() * period) :][:count]
+
+    return gate
+
+
 def wrapped(frequency: np.ndarray) -> np.ndarray:
     """The alias between -0.5 and 0.5."""
     return frequency - np.rint(frequency)

@@ -29,7 +29,7 @@ def isrr(pulse: Waveform, slice_width: float, repeats: int, idle: float = 0.0) -
     return [slices.delayed(m * slice_width) for m in range(1, repeats + 1)]
 
 
-def ci(pulse: Waveform, segments: int, copies: int) -> list[Waveform]:
+def ci(pulse: Waveform, segments: float, copies: int) -> list[Waveform]:
     """Chopping and interleaving, equations 9 and 10: sum over k < n of p(t - k T / mn).
 
     p is the first 1 / n of each of the m segments.

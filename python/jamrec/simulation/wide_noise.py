@@ -1,6 +1,5 @@
 """Noise jammers as others build them, well past the benchmark's ranges."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -9,7 +8,7 @@ from . import suppressors
 from .canvas import Canvas
 from .dice import Rng, chance, log_uniform, pick, weighted
 from .jammer import Barrage, Jammer, PulsedNoise
-from .noise import Band
+from .noise import Band, on_and_off
 from .raj import noise_convolution, spot_noise
 from .targets import EXTENT
 
@@ -34,20 +33,6 @@ def wide_noise(rng: Rng, canvas: Canvas, label: str, room: float) -> Jammer:
             _interrupt(rng, canvas, jammer)
     jammer.tags["repeated"] = repeated
     return jammer
-
-
-def on_and_off(period: float, duty: float, jitter: float) -> Callable[[Rng, int], np.ndarray]:
-    """A gate that starts anywhere in its cycle, and whose spells vary by that fraction."""
-
-    def gate(rng: Rng, count: int) -> np.ndarray:
-        cycles = math.ceil(count / (period * (1 - jitter))) + 2
-        spells = (
-            period * np.array([duty, 1 - duty]) * rng.uniform(1 - jitter, 1 + jitter, (cycles, 2))
-        )
-        on = np.repeat(np.tile([True, False], cycles), np.ceil(spells).astype(int).ravel())
-        return on[int(rng.random() * period) :][:count]
-
-    return gate
 
 
 def _spot(rng: Rng, canvas: Canvas) -> Barrage:
@@ -123,9 +108,18 @@ def _product(rng: Rng, canvas: Canvas, repeated: bool) -> PulsedNoise:
     # Narrow noise spreads the compressed pulse no farther than an extended target does.
     compact = kind != "fm" and width / 2 + abs(shift) < 0.6 * EXTENT * canvas.bandwidth
     mimics = "target" if compact and (repeated or canvas.pulses == 1) else None
+    gate = None
+    if canvas.pulses >= 4 and not repeated and chance(rng, 0.15):
+        period = log_uniform(rng, 0.2, canvas.pulses / 2) * canvas.width
+        gate = on_and_off(period, rng.uniform(0.3, 0.85), jitter=pick(rng, (0, 0.5)))
+
+    def rows(rng: Rng, count: int) -> np.ndarray:
+        samples = noise(rng, count * len(pulse))
+        return suppressors.np_(pulse, samples * gate(rng, len(samples)) if gate else samples)
+
     return PulsedNoise(
         types=_PRODUCT,
-        rows=lambda rng, rows: suppressors.np_(pulse, noise(rng, rows * len(pulse))),
+        rows=rows,
         start=pick(rng, (0, 0.1, 0.1, 0.3)) * rng.random() * canvas.width,
         length=len(pulse),
         repeated=repeated,

@@ -7,8 +7,9 @@ import numpy as np
 
 from . import repeaters
 from .canvas import Canvas
-from .dice import Rng, any_phase, chance, either_sign, log_uniform, pick, weighted, whole
+from .dice import Rng, any_phase, chance, either_sign, from_db, log_uniform, pick, weighted, whole
 from .jammer import Repeater
+from .noise import on_and_off
 from .raj import slice_repeater, sliced_or_shifted, sub_chirps
 from .targets import EXTENT
 from .waveform import Waveform
@@ -43,6 +44,11 @@ def wide_repeater(rng: Rng, canvas: Canvas, label: str, room: float) -> Repeater
         jammer = dataclasses.replace(jammer, parts=[jammer.waveform.quantised(bits, True)])
     if canvas.pulses > 1 and jammer.part_dopplers is None:
         jammer.rephased = weighted(rng, {"never": 88, "whole": 6, "each": 6})
+    if chance(rng, 0.05):
+        jammer.hiss = from_db(rng.uniform(-40, -12))
+    if canvas.pulses >= 12 and chance(rng, 0.04):
+        period = rng.uniform(0.3, 1) * canvas.pulses
+        jammer.bursts = on_and_off(period, rng.uniform(0.5, 0.9), jitter=0)
     jammer.tags |= {"repeater_bits": bits, "rephased": jammer.rephased}
     return jammer
 
@@ -99,11 +105,13 @@ def _slices(rng: Rng, canvas: Canvas, pulse: Waveform, label: str, room: float) 
         types = types if label == "ISDR" else {"ISRR", "CI"}
     elif label == "CI":
         copies = min(repeats, most_slices // 2)
-        segments = whole(rng, 2, max(min(most_slices // copies, pick(rng, (5, 10, 16))), 2))
+        segments: float = whole(rng, 2, max(min(most_slices // copies, pick(rng, (5, 10, 16))), 2))
+        # Where the slice is chosen first, the pulse does not hold a whole number of segments.
+        segments -= rng.uniform(0, 0.35) * chance(rng, 0.3)
         parts = repeaters.ci(pulse, segments, copies)
         width = canvas.width / (segments * copies)
     else:
-        width = max(min(width, min(1.4 * canvas.width, room) / (repeats + 1)), shortest)
+        width = max(min(width, min(1.9 * canvas.width, room) / (repeats + 1)), shortest)
         idle = width * rng.uniform(0, 2) if chance(rng, 0.15) else 0.0
         idle = idle if 3.5 * width + idle < canvas.width else 0.0
         # The jammer's clock need not start with the pulse.
