@@ -52,6 +52,9 @@ public:
             }
             each_run(block - 2 * d_half, 4 * d_half + 1, d_blocks,
                      [&](int first, int count) { std::fill_n(&left[first], count, -1.f); });
+            if (!is_window_peak(row, block)) {
+                continue;
+            }
             const float whole = window(row, block);
             const float raised = std::log(level / d_map.cfar.floor());
             if (whole < window(row - 1, block) || whole < window(row + 1, block) ||
@@ -77,6 +80,14 @@ private:
         each_run(block - d_half, 2 * d_half + 1, d_blocks,
                  [&](int first, int count) { total += sum(means + first, count); });
         return total * Cfar::block;
+    }
+
+    bool is_window_peak(int row, int block) const {
+        const float* means = d_map.cfar.means(row);
+        float top = 0;
+        each_run(block - d_half, 2 * d_half + 1, d_blocks,
+                 [&](int first, int count) { top = std::max(top, largest(means + first, count)); });
+        return top <= 2 * means[block];
     }
 
     int strongest_column(int row, int block) const {

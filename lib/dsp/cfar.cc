@@ -123,7 +123,10 @@ void Cfar::drop_sidelobes(std::vector<Return>& returns, int lobe, float worst) c
                 return true;
             }
             const float in_range = 0.4f / (cells + 1e-3f) + 2 * d_cell / d_reach;
-            const float in_doppler = 0.5f * lobe * lobe / std::pow(bins + 1e-3f, 2 * lobe - 1);
+            float in_doppler = 0.5f * lobe * lobe / (bins + 1e-3f);
+            for (int order = 1; order < lobe; ++order) {
+                in_doppler /= bins * bins + 1e-3f;
+            }
             const float share = std::min(in_range, 1.f) * std::min(in_doppler + 1e-3f, 1.f);
             const float sidelobe = std::min(share, worst) * std::sqrt(strong.power);
             return std::sqrt(weak.power) < sidelobe + 2.5f * std::sqrt(weak.background);

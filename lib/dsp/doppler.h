@@ -13,11 +13,9 @@ public:
     //! Columns in a tile.
     int width() const { return d_width; }
 
-    //! Copies the tile that starts at `column` of rows[pulses][length], as [pulses][width()],
-    //! zero past the end of a row.
-    cf32* gather(const cf32* rows, int column);
-    //! Transforms the gathered tile, weighting each pulse by `weights` if given. Bins in FFT order.
-    const cf32* transform(const float* weights = nullptr);
+    //! Transforms the tile that starts at `column` of rows[pulses][length], one weight a pulse.
+    //! Returns [pulses][width()] in FFT order, zero past the end of a row.
+    const cf32* tile(const cf32* rows, int column, const float* weights);
 
     //! The whole map, unscaled: out[pulses][length] = |FFT|^2, with zero Doppler in row pulses / 2.
     void power_map(const cf32* rows, Taper taper, float* out);

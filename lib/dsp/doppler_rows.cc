@@ -9,23 +9,28 @@ namespace {
 
 constexpr int lanes = 16;
 
-JAMREC_SIMD void take_moments(const cf32* tile, int pulses, int width, int columns, float gain,
+// `columns` is a multiple of `lanes`.
+JAMREC_SIMD void take_moments(const cf32* rows, long length, int pulses, int columns, float gain,
                               Moments& raw, Moments& cancelled) {
-    const auto* x = reinterpret_cast<const float*>(tile);
     const float scale = gain * gain;
-    const long all = long(pulses) * width, later = all - width;
+    float sums[4][lanes] = {};
+    for (int column = 0; column < columns; column += lanes) {
+        const float *x = reinterpret_cast<const float*>(rows + column), *before = x;
+        for (int pulse = 0; pulse < pulses; ++pulse, before = x, x += 2 * length) {
+#pragma omp simd simdlen(lanes)
+            for (long i = 0; i < lanes; ++i) {
+                const float re = x[2 * i], im = x[2 * i + 1];
+                const float re_c = re - before[2 * i], im_c = im - before[2 * i + 1];
+                const float p = (re * re + im * im) * scale;
+                const float p_c = (re_c * re_c + im_c * im_c) * scale;
+                sums[0][i] += p, sums[1][i] += p * p, sums[2][i] += p_c, sums[3][i] += p_c * p_c;
+            }
+        }
+    }
     float second = 0, fourth = 0, second_c = 0, fourth_c = 0;
 #pragma omp simd reduction(+ : second, fourth, second_c, fourth_c)
-    for (long i = 0; i < later; ++i) {
-        const float re = x[2 * i], im = x[2 * i + 1];
-        const float re_c = re - x[2 * (i + width)], im_c = im - x[2 * (i + width) + 1];
-        const float p = (re * re + im * im) * scale, p_c = (re_c * re_c + im_c * im_c) * scale;
-        second += p, fourth += p * p, second_c += p_c, fourth_c += p_c * p_c;
-    }
-#pragma omp simd reduction(+ : second, fourth)
-    for (long i = later; i < all; ++i) {
-        const float p = (x[2 * i] * x[2 * i] + x[2 * i + 1] * x[2 * i + 1]) * scale;
-        second += p, fourth += p * p;
+    for (int i = 0; i < lanes; ++i) {
+        second += sums[0][i], fourth += sums[1][i], second_c += sums[2][i], fourth_c += sums[3][i];
     }
     const float count = float(pulses) * columns, count_c = std::max(count - columns, 1.f);
     raw = {second / count, fourth / count};
@@ -73,9 +78,8 @@ void DopplerRows::choose_taper(const cf32* rows, float gain) {
     std::fill(d_weights.begin(), d_weights.end(), gain);
     std::fill(d_lanes.begin(), d_lanes.end(), 0.f);
     for (int column = 0; d_pulses >= 6 && column < d_length; column += step) {
-        d_transform.gather(rows, column);
-        scatter(d_transform.transform(d_weights.data()), d_pulses, width, &d_rows[column], d_pitch,
-                d_lanes.data());
+        scatter(d_transform.tile(rows, column, d_weights.data()), d_pulses, width, &d_rows[column],
+                d_pitch, d_lanes.data());
     }
     for (int row = 0; row < d_pulses; ++row) {
         powers[row] = sum(&d_lanes[row * lanes], lanes);
@@ -107,11 +111,12 @@ void DopplerRows::operator()(const cf32* rows, float gain) {
     std::fill(d_lanes.begin(), d_lanes.end(), 0.f);
     const int width = d_transform.width();
     for (int column = 0, tile = 0; column < d_length; column += width, ++tile) {
-        take_moments(d_transform.gather(rows, column), d_pulses, width,
-                     std::min(width, d_length - column), gain, envelope[tile], cancelled[tile]);
         set_weights(column, gain);
-        scatter(d_transform.transform(d_weights.data()), d_pulses, width, &d_rows[column], d_pitch,
-                d_lanes.data());
+        const cf32* bins = d_transform.tile(rows, column, d_weights.data());
+        const int columns = std::min(width, d_length / lanes * lanes);
+        take_moments(rows + std::min(column, d_length - columns), d_length, d_pulses, columns, gain,
+                     envelope[tile], cancelled[tile]);
+        scatter(bins, d_pulses, width, &d_rows[column], d_pitch, d_lanes.data());
     }
     for (int row = 0; row < d_pulses; ++row) {
         powers[row] = sum(&d_lanes[row * lanes], lanes) / d_length;

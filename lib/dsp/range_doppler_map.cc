@@ -16,14 +16,11 @@ int transform_size(const Radar& radar) {
     return is_fast_size(length) ? length : fast_size(length + radar.pulse_samples());
 }
 
-int decimation_for(const Radar& radar) {
+// The inverse FFT need hold only the pulse's band, and a little over to interpolate on.
+int band_size(const Radar& radar) {
     const int size = transform_size(radar);
-    int factor = 1;
-    while (radar.cell_samples() >= 2.4 * factor && size % (4 * factor) == 0 &&
-           radar.row_length() >= 32 * factor) {
-        factor *= 2;
-    }
-    return factor;
+    const double least = std::max(1.15 / radar.cell_samples(), 32.0 / radar.row_length());
+    return fast_size(std::min<int>(size, std::ceil(least * size)));
 }
 
 int frame_size_for(const Radar& radar) {
@@ -52,14 +49,14 @@ void filter_band(const Buffer<cf32>& spectrum, const Buffer<cf32>& filter, int c
 }
 
 RangeDopplerMap::RangeDopplerMap(const Radar& radar, Effort effort)
-    : rows(radar.pulses), decimation(decimation_for(radar)),
-      columns((radar.row_length() + decimation / 2) / decimation),
+    : rows(radar.pulses), decimation(double(transform_size(radar)) / band_size(radar)),
+      columns(std::lround(radar.row_length() / decimation)),
       cell(radar.cell_samples() / decimation), pulse(float(radar.pulse_samples()) / decimation),
       cfar(rows, columns, cell, 1.1 * pulse), diffuse_spectrum(transform_size(radar)),
       coherent_spectrum(diffuse_spectrum.size()), frame_size(frame_size_for(radar)),
       frames(radar.row_length() / frame_size), d_length(radar.row_length()),
       d_forward(transform_size(radar), Direction::forward, effort),
-      d_inverse(d_forward.size() / decimation, Direction::inverse, effort),
+      d_inverse(band_size(radar), Direction::inverse, effort),
       d_stft(frame_size, frame_size, Taper::none, 0, effort),
       d_filter(PulseFilters(radar, d_forward.size()).tapered), d_samples(d_forward.size()),
       d_spectrum(d_forward.size()), d_band(d_inverse.size()), d_power(columns) {
@@ -75,7 +72,7 @@ void RangeDopplerMap::operator()(const DopplerRows& doppler) {
         std::fill(sums->begin(), sums->end(), 0.f);
     }
     const int size = d_forward.size();
-    const int half = std::min<int>(d_band.size() / 2, d_band.size() / (2 * cell) + 2);
+    const int half = std::min<int>(size / 2, d_band.size() / (2 * cell) + 1);
     int diffuse_rows = 0;
     for (int index = 0; index < rows; ++index) {
         doppler.read(doppler.signed_bin(index), 0, size, d_samples.data());

@@ -7,7 +7,7 @@
 namespace gr::jamrec::dsp {
 
 //! Compresses every Doppler row, and takes from each what the views need while it is in the cache.
-//! The map is complex, mixed to the chirp's centre, and decimated where the radar is oversampled.
+//! The map is complex, mixed to the chirp's centre, and sampled little finer than a range cell.
 class RangeDopplerMap {
 public:
     RangeDopplerMap(const Radar& radar, Effort effort);
@@ -18,7 +18,7 @@ public:
     const cf32* row(int index) const { return &d_map[std::size_t(wrap(index, rows)) * d_pitch]; }
 
     const int rows;
-    const int decimation; //!< input samples in a column
+    const double decimation; //!< input samples in a column
     const int columns;
     const float cell;  //!< columns in a range resolution cell
     const float pulse; //!< columns in a pulse width
