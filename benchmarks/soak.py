@@ -32,6 +32,7 @@ CPI_S = RADAR.pulses * RADAR.pri
 GAP_CHANCE = 0.02
 RETUNE_CHANCE = 0.005
 SLOW_PERIOD_S = 30.0
+SLOW_S = 6.0
 CAPTURE_BYTES = 20e6
 # By then every ring buffer has been written through and the stalled subscriber's queue is full.
 SETTLED_S = 300.0
@@ -39,15 +40,16 @@ MAX_GROWTH_MB = 4.0
 
 
 class SlowedClassifier(Classifier):
-    """Runs at a quarter of real time for the first fifth of every period."""
+    """Runs at a quarter of real time for the first `slow_s` of every period."""
 
-    def __init__(self, model: str | None) -> None:
+    def __init__(self, model: str | None, radio: virtual_radio, slow_s: float) -> None:
         super().__init__(model, "cpu")
-        self.radio: virtual_radio | None = None
+        self._radio, self._slow_s = radio, slow_s
 
     def __call__(self, items: np.ndarray) -> np.ndarray:
-        if self.radio and self.radio.position / RADAR.rate % SLOW_PERIOD_S < SLOW_PERIOD_S / 5:
-            time.sleep(4 * CPI_S * len(items))
+        for _ in items:
+            if self._radio.position / RADAR.rate % SLOW_PERIOD_S < self._slow_s:
+                time.sleep(4 * CPI_S)
         return super().__call__(items)
 
 
@@ -96,11 +98,11 @@ def resident_mb() -> float:
 
 
 def soak(seconds: float, model: str | None, folder: Path) -> dict[str, Any]:
-    radio, classifier = TroubledRadio(seconds), SlowedClassifier(model)
+    radio = TroubledRadio(seconds)
+    classifier = SlowedClassifier(model, radio, min(SLOW_S, 0.9 * seconds))
     chain = recognition_chain(
         RADAR, classifier, live=True, zmq_address="tcp://127.0.0.1:*", wait_for_subscriber=True
     )
-    classifier.radio = radio
     session = LiveSession(Radio("virtual radio", radio, RADAR.rate, 3e9), chain)
     heard: Counter[str] = Counter()
     memory_mb: dict[int, float] = {}

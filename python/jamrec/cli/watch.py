@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--until-end",
         action="store_true",
-        help="exit once no receiver runs any more; status 1 if one died or failed",
+        help="exit once each has run and stopped; status 1 if one died or failed",
     )
 
 

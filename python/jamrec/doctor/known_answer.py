@@ -30,7 +30,7 @@ def classify() -> list[str]:
     found: list[str] = []
     chain = recognition_chain(RAJ_RADAR)
     chain.subscribe(
-        lambda batch: found.extend(r["candidate"] for r in batch.records if r["type"] == "cpi")
+        lambda batch: found.extend(r["label"] for r in batch.records if r["type"] == "cpi")
     )
     graph = gr.top_block()
     graph.connect(blocks.vector_source_c(iq), chain)
