@@ -76,6 +76,12 @@ def test_a_worker_that_dies_fails_only_its_file(bench):
     assert "died" in stuck().error
 
 
+def test_a_misspelt_cluster_address_is_refused(bench):
+    pytest.importorskip("distributed")
+    status, _, err = bench.replay(bench.record("a.cf32"), "--cluster", "tcp://127.0.0.1:port")
+    assert (status, err.count("\n")) == (2, 1) and "no Dask scheduler" in err
+
+
 def test_two_dask_workers_give_the_same_records(bench):
     distributed = pytest.importorskip("dask.distributed")
     paths = [bench.record(f"{seed}.cf32", seed=seed) for seed in range(4)]

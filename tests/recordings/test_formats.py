@@ -168,6 +168,10 @@ def test_a_matrix_is_oriented_by_the_rate_in_its_own_file(tmp_path):
     np.testing.assert_array_equal(read(path, RADAR.replace(sample_rate=None)), iq)
 
 
+def test_sigmf_data_without_its_metadata_is_raw(tmp_path):
+    np.testing.assert_array_equal(read(forms.raw(tmp_path / "a.sigmf-data", IQ), format="cf32"), IQ)
+
+
 def test_a_stated_sample_type_wins_over_format_and_says_so(tmp_path):
     with open_recording(forms.sigmf_pair(tmp_path / "a", IQ.tobytes()), format="cs16") as recording:
         np.testing.assert_array_equal(recording.read(10**6), IQ)

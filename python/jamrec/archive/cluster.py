@@ -14,10 +14,12 @@ class ClusterWorkers:
 
     def __init__(self, address: str) -> None:
         try:
-            from dask.distributed import Client
+            from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError:
             raise InputError('--cluster needs Dask: pip install "dask[distributed]"') from None
         try:
+            get_address_host_port(address)  # Client hangs on to an address that it cannot parse
             self._client = Client(address, timeout=_CONNECT_TIMEOUT_S, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(
@@ -30,7 +32,7 @@ class ClusterWorkers:
 
     def submit(self, path: Path, settings: Settings) -> Callable[[], Outcome]:
         """Queues a recording, and returns the call that waits for its outcome."""
-        from dask.distributed import KilledWorker
+        from distributed import KilledWorker
 
         # Not pure: the same path may hold other samples tomorrow.
         future = self._client.submit(replay_file, path, settings, pure=False)

@@ -8,14 +8,16 @@ from ..radar import Radar
 
 # Leakage stands far above the noise in every single sample, where an echo needs the processing
 # gain to be seen at all. One pulse shows no Doppler, so there strength alone has to tell.
-MIN_SAMPLE_SNR_DB = 20.0
+MIN_SAMPLE_SNR_DB = 25.0
 MIN_SINGLE_PULSE_SNR_DB = 30.0
 MIN_LEAD_DB = 10.0  # over every other stationary return
+MAX_DOPPLER_BINS = 0.04
 MAX_CHANGE_DB = 3.0
 MAX_DRIFT = 20e-6
 CONFIRMING_CPIS = 3
 COASTING_CPIS = 50
 _AVERAGED_CPIS = 16
+_NOTHING = (0.0, 0.0, 0.0)
 
 
 class LeakageLock:
@@ -30,7 +32,10 @@ class LeakageLock:
         self._least_db = math.inf if radar.window else gain_db + least_db
         # Drift in the sample clock also shifts a chirp that is off centre in frequency.
         drift_doppler = MAX_DRIFT * abs(radar.offset) * radar.pri
-        self._max_doppler = 0.15 / radar.pulses + drift_doppler if radar.pulses > 1 else math.inf
+        self._max_doppler = (
+            MAX_DOPPLER_BINS / radar.pulses + drift_doppler if radar.pulses > 1 else math.inf
+        )
+        self._half_bin = 0.5 / radar.pulses
         self.reset()
 
     def reset(self) -> None:
@@ -53,9 +58,9 @@ class LeakageLock:
 
     def _acquire(self, returns: np.ndarray, sample: int) -> None:
         strong = returns[:, 3].max() >= self._least_db
-        stationary = sorted(self._stationary(returns), key=lambda r: -r[1]) if strong else []
-        (delay, level_db), (_, next_db) = [*stationary, (0.0, 0.0), (0.0, 0.0)][:2]
-        if level_db < max(self._least_db, next_db + MIN_LEAD_DB):
+        slow = sorted(self._slow(returns), reverse=True) if strong else []
+        (level_db, delay, doppler), (next_db, _, _) = [*slow, _NOTHING, _NOTHING][:2]
+        if level_db < max(self._least_db, next_db + MIN_LEAD_DB) or doppler > self._max_doppler:
             self._sightings = 0
             return
         error = self._error(delay, sample)
@@ -72,7 +77,7 @@ class LeakageLock:
 
     def _follow(self, returns: np.ndarray, sample: int) -> None:
         # Noise jamming can bury the leakage, so place alone identifies it from here on.
-        errors = [self._error(delay, sample) for delay, _ in self._stationary(returns)]
+        errors = [self._error(delay, sample) for _, delay, _ in self._slow(returns)]
         error = min(errors, key=abs, default=math.inf)
         if abs(error) <= 2 * self._cell + MAX_DRIFT / 10 * (sample - self._seen_at):
             self._update(error, sample)
@@ -81,11 +86,12 @@ class LeakageLock:
         if self._misses > COASTING_CPIS:
             self.reset()
 
-    def _stationary(self, returns: np.ndarray) -> list[tuple[float, float]]:
+    def _slow(self, returns: np.ndarray) -> list[tuple[float, float, float]]:
+        """Level, delay and size of Doppler of the returns in the bin of zero Doppler."""
         return [
-            (delay, level_db)
+            (level_db, delay, abs(doppler))
             for delay, doppler, prominence_db, level_db in returns.tolist()
-            if prominence_db > 0 and abs(doppler) <= self._max_doppler
+            if prominence_db > 0 and abs(doppler) <= self._max_doppler + self._half_bin
         ]
 
     def _predicted(self, sample: int) -> float:

@@ -13,7 +13,7 @@ from . import arrays, blue, file_meta, fitting, matlab, sigmf_archive, sigmf_rea
 from .contents import Contents, Selection
 from .recording import Recording
 from .sample_types import RAW_FORMATS, SampleType
-from .sigmf_metadata import find_metadata
+from .sigmf_metadata import find_metadata, sibling
 from .stored import Extent, StoredSamples, file_size, read_at
 
 # Modules with `matches(head)` and `read(file, selection)`, by the extensions that promise them.
@@ -77,7 +77,8 @@ def _read(
         return _read_raw(sys.stdin.buffer, _raw_type(path, format), None, selection)
     if not path.exists() and (pair := Path(f"{path}.sigmf-meta")).exists():
         path = pair
-    if path.suffix.lower() in (".sigmf-meta", ".sigmf-data"):
+    is_pair = path.suffix.lower() in (".sigmf-meta", ".sigmf-data")
+    if is_pair and (format is None or sibling(path, ".sigmf-meta").exists()):
         return _beside_format(sigmf_reader.read_pair(path, selection, files), format)
     file = files.enter_context(path.open("rb", buffering=0))
     if not file.seekable() or path.is_char_device():
@@ -162,9 +163,10 @@ def _require_one_cpi(recording: Recording) -> None:
     radar = recording.radar
     if recording.length is None:
         return
-    first = round(radar.first_pulse or 0)
+    # As in the framer: the first CPI is the earliest of those that line up with first_pulse.
+    first = int(((radar.first_pulse or 0) + 0.5) % (radar.pulses * radar.stride))
     if recording.length < first + radar.cpi_samples:
-        after = f" after first_pulse = {first}" if first else ""
+        after = f" from sample {first}, by first_pulse" if first else ""
         raise InputError(
             f"is too short: {recording.length} samples, where one CPI of {radar.pulses} pulses "
             f"needs {radar.cpi_samples}{after}; record for longer, or lower pulses in the profile"

@@ -18,7 +18,7 @@ def read_pair(path: Path, selection: Selection, files: contextlib.ExitStack) -> 
     if path.exists() and not meta_path.exists():
         raise InputError(
             f"its SigMF metadata, {meta_path.name}, is missing: put it beside the data, "
-            "or rename the data after its type, such as .cf32"
+            "or give --format"
         )
     with meta_path.open("rb") as file:
         metadata = meta.parse_metadata(file)
