@@ -180,8 +180,16 @@ std::vector<Return> find_returns(RangeDopplerMap& map, const DopplerRows& dopple
         if (left.contrast() > detection_threshold(map) &&
             left.power > clean_residue * clean_residue * point.at.power) {
             subtract(fitter.fit(left));
+            Point &first = cleaned[cleaned.size() - 2], &second = cleaned.back();
             for (int turn = 0; turn < 4; ++turn) {
-                refit(cleaned[cleaned.size() - 2 + turn % 2]);
+                refit(turn % 2 ? second : first);
+            }
+            // Two points too close to tell apart can grow without bound as they cancel.
+            if (std::max(first.at.power, second.at.power) > 2 * point.at.power) {
+                fitter.add(first, 1);
+                fitter.add(second, 1);
+                cleaned.resize(cleaned.size() - 2);
+                subtract(point);
             }
         }
     }
