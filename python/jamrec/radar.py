@@ -176,7 +176,7 @@ class Radar:
 def _number(key: str, value: Any) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
         raise InputError(f"{key} must be a number in SI units, without quotes, not {value!r:.60}")
-    if not abs(value) < 1e300:
+    if not -1e300 < value < 1e300:
         raise InputError(f"{key} must be a finite number, not {value!r:.60}")
     return float(value)
 

@@ -33,9 +33,9 @@ def test_one_scene_in_every_form_gives_the_same_records(bench):
     parts = scene(bench.radar, 6).view(np.float32)
     iq = (np.rint(parts * 127 / np.abs(parts).max()) / 128).astype(np.float32).view(np.complex64)
     paths = forms.every_form(bench.folder, iq, int(bench.radar.stride), bench.radar.rate)
-    status, records, _ = bench.replay(bench.folder, "--jobs", 1)
+    status, records, err = bench.replay(bench.folder, "--jobs", 1)
     cpis = [record for record in records if record["type"] == "cpi"]
-    assert (status, len(cpis)) == (0, 6 * len(paths))
+    assert (status, len(cpis)) == (0, 6 * len(paths)), err
     for index, record in enumerate(cpis):
         assert record["label"] == cpis[index % 6]["label"]
         assert record["scores"] == pytest.approx(cpis[index % 6]["scores"], abs=1e-3)

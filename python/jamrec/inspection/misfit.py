@@ -10,12 +10,12 @@ from ..units import si
 from .estimate import lone_pulse
 from .excerpts import loudest_excerpt
 from .leakage import MAX_DRIFT
-from .repetition import Autocorrelation, Repetition, common_pulse, fast_size
+from .matching import chirp_slope, holds_own_pulse, own_pulse
+from .repetition import Autocorrelation, Repetition, common_pulse
 from .shape import Pulse, periodic_pulse
 
 _REVERSED = {"up": "down", "down": "up"}
 _CLEAN_MATCH = 0.5
-_TRIED_PEAKS = 24
 _EXCERPT_PULSES = 12
 _EXCERPT_SAMPLES = (2**16, 2**20)
 
@@ -40,7 +40,7 @@ def _differences(samples: np.ndarray, radar: Radar) -> list[str]:
     other = _other_repetition(samples, radar) if radar.pulses > 1 else None
     period = other.period if other else radar.stride
     common = common_pulse(samples, period).two_pris
-    holds_own = _holds_own_pulse(common, radar)
+    holds_own = holds_own_pulse(common, radar)
     if holds_own and not other:
         return []
     if not other and _holds_reversed_pulse(common, radar):
@@ -53,7 +53,7 @@ def _differences(samples: np.ndarray, radar: Radar) -> list[str]:
         return []
     differences = [_other_pri(period, radar)] if other else []
     # Where echoes overlap or noise is mixed in, only a gross difference can be believed.
-    gross = abs(pulse.slope * radar.rate**2 / _slope(radar) - 1) > 0.25
+    gross = abs(pulse.slope * radar.rate**2 / chirp_slope(radar) - 1) > 0.25
     jammed = (pulse.match < _CLEAN_MATCH and not gross) or _is_smeared(pulse, common, radar)
     return differences if holds_own or jammed else differences + _pulse_differences(pulse, radar)
 
@@ -70,17 +70,16 @@ def _other_sweep(radar: Radar) -> str:
 
 def _holds_reversed_pulse(samples: np.ndarray, radar: Radar) -> bool:
     """The commonest mistake, which matched filtering finds even among overlapping echoes."""
-    reversals = {
-        radar.replace(sweep=_REVERSED[radar.sweep], offset=k * radar.offset) for k in (1, -1)
-    }
-    return radar.reference is None and any(
-        _holds_own_pulse(samples, each, 0.15) for each in reversals
-    )
+    if radar.reference is not None:
+        return False
+    reverse = radar.replace(sweep=_REVERSED[radar.sweep])
+    swapped_iq = reverse.replace(offset=-radar.offset)
+    return any(holds_own_pulse(samples, each, least_match=0.15) for each in {reverse, swapped_iq})
 
 
 def _is_smeared(pulse: Pulse, samples: np.ndarray, radar: Radar) -> bool:
     """Whether the pulse is one of the sub-chirps with which a jammer fills the profile's pulse."""
-    length = len(_own_pulse(radar))
+    length = len(own_pulse(radar))
     if pulse.length > 0.6 * length or len(samples) <= length:
         return False
     sums = np.cumsum(np.abs(samples) ** 2)
@@ -110,70 +109,15 @@ def _other_repetition(samples: np.ndarray, radar: Radar) -> Repetition | None:
     return None if unseen or too_short or (own_too and not divides) else seen
 
 
-def _holds_own_pulse(samples: np.ndarray, radar: Radar, least_match: float = 0.0) -> bool:
-    """Whether something compresses with all four quarters of the profile's pulse alike."""
-    own = _own_pulse(radar)
-    if len(samples) < len(own):
-        return False
-    size = fast_size(len(samples) + len(own))
-    compressed = np.fft.ifft(np.fft.fft(samples, size) * np.fft.fft(own, size).conj())
-    power = np.abs(compressed[: len(samples) - len(own) + 1]) ** 2
-    edges = np.linspace(0, len(own), 5).astype(int)[:-1]
-    least, cell = 20 * np.median(power), math.ceil(radar.rate / radar.bandwidth)
-    for _ in range(_TRIED_PEAKS):
-        delay = int(power.argmax())
-        if power[delay] <= least:
-            break
-        power[max(delay - 3 * cell, 0) : delay + 3 * cell] = 0
-        products = samples[delay : delay + len(own)] * own.conj()
-        quarters = np.add.reduceat(products, edges)
-        total = quarters.sum()
-        alike = np.abs(quarters - total / 4).max() < 0.15 * abs(total)
-        match = abs(total) ** 2 / (len(own) * np.vdot(products, products).real)
-        if alike and match > least_match and not _runs_on(samples, delay, radar):
-            return True
-    return False
-
-
-def _runs_on(samples: np.ndarray, delay: int, radar: Radar) -> bool:
-    """Whether the chirp at `delay` goes on beyond the profile's pulse, being a longer one."""
-    if radar.reference is not None:
-        return False
-    length = round(radar.pulse_width * radar.rate)
-    index = np.arange(max(-length // 4, -delay), min(length * 5 // 4, len(samples) - delay))
-    flat = samples[delay + index] * _chirp(radar, index).conj()
-    within, before, after = (
-        flat[(index >= 0) & (index < length)],
-        flat[index < 0],
-        flat[index >= length],
-    )
-    return max(abs(before.sum()), abs(after.sum())) > 0.18 * abs(within.sum())
-
-
-def _own_pulse(radar: Radar) -> np.ndarray:
-    if radar.reference is not None:
-        return radar.reference
-    return _chirp(radar, np.arange(round(radar.pulse_width * radar.rate)))
-
-
-def _chirp(radar: Radar, index: np.ndarray) -> np.ndarray:
-    time = index / radar.rate - radar.pulse_width / 2
-    return np.exp(2j * np.pi * (radar.offset + _slope(radar) * time / 2) * time)
-
-
-def _slope(radar: Radar) -> float:
-    return radar.bandwidth / radar.pulse_width * (1 if radar.sweep == "up" else -1)
-
-
 def _pulse_differences(pulse: Pulse, radar: Radar) -> list[str]:
     rate, width = radar.rate, pulse.length / radar.rate
     seen = f"{si(pulse.bandwidth * rate, 'Hz')} in {si(width, 's')}"
     if radar.reference is not None:
-        wrong_width = abs(width * rate / len(_own_pulse(radar)) - 1) > 0.2
+        wrong_width = abs(width * rate / len(own_pulse(radar)) - 1) > 0.2
         return [f"pulses of {seen}, not {si(radar.pulse_width, 's')}"] if wrong_width else []
     if pulse.measured is not None:
         return []  # several kinds of jamming are flat-topped and no chirp
-    slope, own_slope = pulse.slope * rate**2, _slope(radar)
+    slope, own_slope = pulse.slope * rate**2, chirp_slope(radar)
     differences = []
     if slope * own_slope < 0 and abs(slope) * width**2 > 4:
         differences.append(_other_sweep(radar))
