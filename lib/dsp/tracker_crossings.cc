@@ -19,9 +19,9 @@ void Crossings::update(Tracks& tracks) {
     const auto over = [&](const Crossing& crossing) { return crossing.until < tracks.now(); };
     d_crossings.erase(std::remove_if(d_crossings.begin(), d_crossings.end(), over),
                       d_crossings.end());
-    for (Track& lost : tracks) {
+    for (const Track& lost : tracks) {
         if (lost.misses == 2 && lost.solid()) {
-            for (Track& other : tracks) {
+            for (const Track& other : tracks) {
                 if (&other != &lost && other.hits >= min_baseline) {
                     note(tracks, lost, other);
                 }
@@ -30,7 +30,7 @@ void Crossings::update(Tracks& tracks) {
     }
 }
 
-void Crossings::note(Tracks& tracks, Track& lost, Track& other) {
+void Crossings::note(const Tracks& tracks, const Track& lost, const Track& other) {
     const Separation apart = tracks.separation(lost, other);
     if (apart.size() > masking_cells) {
         return;
@@ -49,11 +49,10 @@ void Crossings::note(Tracks& tracks, Track& lost, Track& other) {
     if (rate == 0) {
         return;
     }
-    lost.crossing_until = other.crossing_until = now + 4 + 3 * masking_cells / rate;
     if (d_crossings.size() == max_crossings) {
         d_crossings.erase(d_crossings.begin());
     }
-    d_crossings.push_back({a, b, rate, now, lost.crossing_until});
+    d_crossings.push_back({a, b, rate, now, now + 4 + 3 * masking_cells / rate});
 }
 
 bool Crossings::explain(const Tracks& tracks, const Track& a, const Track& b) const {

@@ -8,7 +8,7 @@ namespace gr::jamrec::dsp::tracking {
 //! other side, and that must not be taken for a split.
 class Crossings {
 public:
-    //! Call after every update of the tracks. Sets `Track::crossing_until`.
+    //! Call after every update of the tracks.
     void update(Tracks& tracks);
     void clear() { d_crossings.clear(); }
 
@@ -24,7 +24,7 @@ private:
         double closing_rate, since, until;
     };
 
-    void note(Tracks& tracks, Track& lost, Track& other);
+    void note(const Tracks& tracks, const Track& lost, const Track& other);
 
     std::vector<Crossing> d_crossings;
 };

@@ -4,6 +4,11 @@ namespace gr::jamrec::dsp::tracking {
 
 double convincing_cells(double rate) { return std::min(1.6 + 25 * std::abs(rate), 5.0); }
 
+bool agree(const Geometry& geometry, const Line& slip, double rate, double error) {
+    return std::abs(geometry.unexplained(slip.slope - rate)) <
+           geometry.rate_tolerance() + 3 * (slip.slope_error + error);
+}
+
 bool on_trial(const Track& track) { return !track.pull && track.solid() && track.hit_rate > 0.7; }
 
 bool same_doppler(const Tracks& tracks, const Track& a, const Track& b) {

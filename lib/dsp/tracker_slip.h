@@ -20,6 +20,9 @@ constexpr double doppler_error = 0.03;
 //! so a fast slip is watched for longer, which costs it few CPIs.
 double convincing_cells(double rate);
 
+//! Whether a slip has that rate, give or take blind speeds and the rate's own `error`.
+bool agree(const Geometry& geometry, const Line& slip, double rate, double error = 0);
+
 bool on_trial(const Track& track);
 bool same_doppler(const Tracks& tracks, const Track& a, const Track& b);
 

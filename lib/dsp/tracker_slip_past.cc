@@ -3,27 +3,20 @@
 namespace gr::jamrec::dsp::tracking {
 namespace {
 
-//! Whether aliasing and the clocks explain a slip, as they would that of a real track. Where
-//! blind speeds are close they explain anything, and then count only after a crossing.
+//! Whether aliasing and the clocks explain a slip, as they would that of a real track: two
+//! targets a blind speed apart share a Doppler, and can swap tracks as they cross.
 bool is_usual(Tracks& tracks, const Track& track, const Line& before, int count) {
     const Geometry& geometry = tracks.geometry();
     const Line slip = track.slip.recent(std::max(count / 2, min_window));
-    const bool crossed = track.crossing_until > tracks.now() - 2 * slip.span;
-    const auto matches = [&](double rate, double error) {
-        const double tolerance = geometry.rate_tolerance() + 3 * (slip.slope_error + error);
-        const bool telling = crossed || 10 * tolerance < geometry.blind_rate();
-        return std::abs(telling ? geometry.unexplained(slip.slope - rate) : slip.slope - rate) <
-               tolerance;
-    };
     const auto shares_it = [&](const Track& other) {
         if (!other.solid() || other.pull || same_doppler(tracks, track, other)) {
             return false;
         }
         const Line theirs = other.slip.recent(std::max(count, 4 * min_window));
         return 6 * theirs.slope_error < geometry.min_pull_rate() &&
-               matches(theirs.slope, theirs.slope_error);
+               agree(geometry, slip, theirs.slope, theirs.slope_error);
     };
-    return matches(before.slope, 0) || matches(0, 0) ||
+    return agree(geometry, slip, before.slope) || agree(geometry, slip, 0) ||
            std::any_of(tracks.begin(), tracks.end(), shares_it);
 }
 
@@ -54,7 +47,9 @@ Bend try_bend(Tracks& tracks, const Track& track, int count) {
     const double change = after.slope - before.slope;
     const double slipped = std::abs(after.at(now) - before.at(now));
     const double doubt = good_clock ? 0 : 2 * before.slope_error * (now - before.time);
-    if (before.rms > 0.2 + 0.1 * std::abs(change) ||
+    const bool curves = track.doppler.history.recent(count).travel() > 0.2;
+    if ((!curves && after.rms > 0.12 + 0.1 * std::abs(change)) ||
+        before.rms > 0.2 + 0.1 * std::abs(change) ||
         std::min(slipped, 1.4 * std::abs(change) * after.span) < convincing_cells(change) + doubt ||
         !track.slip.ramps(count, before.slope)) {
         return none;

@@ -8,11 +8,6 @@ struct Steady {
     Line slip, range;
 };
 
-bool agree(const Geometry& geometry, const Line& slip, double rate, double error = 0) {
-    return std::abs(geometry.unexplained(slip.slope - rate)) <
-           geometry.rate_tolerance() + 3 * (slip.slope_error + error);
-}
-
 //! The track whose slip the scene bears out best, if any other track or a perfect clock does.
 const Steady* find_witness(const Tracks& tracks, const std::vector<Steady>& steady) {
     const Geometry& geometry = tracks.geometry();

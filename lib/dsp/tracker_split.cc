@@ -1,24 +1,13 @@
 #include "dsp/tracker_split.h"
 
 #include "dsp/tracker_naming.h"
+#include "dsp/tracker_slip.h"
 
 namespace gr::jamrec::dsp::tracking {
 namespace {
 
-using Pair = SplitTest::Pair;
-
-constexpr int confirming_hits = 3;
-constexpr size_t elders_per_track = 2;
 //! Under half the gentlest pull of interest, 10 m/s².
 constexpr double min_pull_mps2 = 3;
-
-double latest(const Series& series) { return series.value(series.size() - 1); }
-
-bool jumped(const Track& younger, const Track& elder) {
-    return younger.sudden && younger.level_db > elder.level_db &&
-           std::min(younger.hit_rate, elder.hit_rate) > 0.95 &&
-           elder.born < younger.born - min_baseline / 2;
-}
 
 //! Whether an offset has grown steadily over its last `count` values. A slow one is believed
 //! early, a fast one only later: waiting costs it few CPIs, and glint does not go on.
@@ -52,12 +41,65 @@ Turn elder_turn(const Axis& elder, const Line& offset) {
     return (past.slope - history.recent(after).slope) / offset.slope > 0.5 ? Turn::yes : Turn::no;
 }
 
-//! A false return has to be steady, and stronger than its target to capture a gate.
-Track* false_of(Track& elder, Track& younger, Turn turn) {
+//! A false return has to be steady, and stronger than its target to capture a gate. So it takes
+//! the track along, unless it leaves too fast for that.
+Track* false_of(Track& elder, Track& younger, Turn turn, const Line& offset) {
     const bool elder_is_false =
         turn == Turn::unseen ? elder.level_db > younger.level_db : turn == Turn::yes;
     Track &pulled = elder_is_false ? elder : younger, &target = elder_is_false ? younger : elder;
-    return pulled.hit_rate > 0.55 && pulled.level_db > target.level_db + 1 ? &pulled : nullptr;
+    const bool plausible = elder_is_false || std::abs(offset.slope) > 0.2;
+    return plausible && pulled.hit_rate > 0.55 && pulled.level_db > target.level_db + 1 ? &pulled
+                                                                                        : nullptr;
+}
+
+//! Whether the gap is of `axis`'s making: what stands still, as clutter does, is left behind.
+bool moves(const Axis& axis, const Line& offset, int count) {
+    return std::abs(axis.history.recent(count).slope) > std::abs(offset.slope) / 20;
+}
+
+Track* parting_in_doppler(const Pair& pair, Track& elder, Track& younger, int count) {
+    const Line range = pair.range.recent(count), doppler = pair.doppler.recent(count);
+    // Range parts first, and not along a line, where a jammer keeps the two consistent.
+    const bool met = together(pair.range, count, met_at(doppler), 1.5) ||
+                     (range.slope * range.value > 0 && std::abs(pair.doppler.value(0)) < 1 &&
+                      younger.born > elder.born + min_baseline);
+    if (!met || doppler.rms > 0.4 + 0.1 * std::abs(doppler.slope)) {
+        return nullptr;
+    }
+    Track* pulled = false_of(elder, younger, elder_turn(elder.doppler, doppler), doppler);
+    return pulled && moves(pulled->doppler, doppler, count) ? pulled : nullptr;
+}
+
+Track* parting_in_range(const Geometry& geometry, const Pair& pair, Track& elder, Track& younger,
+                        int count) {
+    const Line range = pair.range.recent(count), doppler = pair.doppler.recent(count);
+    // A jammer that pulls both gates at a constant speed jumps to the Doppler that matches it.
+    if (jumped(younger, elder) && std::abs(range.at(younger.born)) < 0.5 + std::abs(range.slope)) {
+        return &younger;
+    }
+    const Turn turn = elder_turn(elder.range, range);
+    Track* pulled = false_of(elder, younger, turn, range);
+    if (!pulled ||
+        !together(pair.doppler, count, met_at(range), geometry.closing != 0 ? 1.0 : 0.5)) {
+        return nullptr;
+    }
+    const double slip = range.slope - geometry.closing * doppler.value;
+    const double tolerance = 4 * range.slope_error + geometry.rate_tolerance();
+    if (turn == Turn::yes) {
+        return std::abs(slip) > tolerance ? pulled : nullptr;
+    }
+
+    // With no turn to go by, it may be a target that passes through clutter at a blind speed.
+    if (range.rms > 0.2 + 0.1 * std::abs(range.slope) || !moves(pulled->range, range, count)) {
+        return nullptr;
+    }
+    if (geometry.closing == 0) {
+        const double bins = wrap(pulled->doppler.position, geometry.doppler_period);
+        return std::abs(bins) > 1.5 || !geometry.has_doppler ? pulled : nullptr;
+    }
+    const Line own = pulled->slip.recent(count);
+    return std::abs(geometry.unexplained(slip)) > tolerance && !agree(geometry, own, 0) ? pulled
+                                                                                        : nullptr;
 }
 
 //! The false one of two that have been seen to draw apart over their last `count` offsets.
@@ -72,50 +114,13 @@ Track* drawing_apart(const Tracks& tracks, const Pair& pair, Track& elder, Track
         return parts(offset, count, cells, min_rate, now) && sign * line.at(elder.born - 2) < 1.2 &&
                sign * offset.value(0) > -0.7;
     };
-    const bool in_range = split(pair.range, 0.5, geometry.min_pull_rate());
-    const bool in_doppler = split(pair.doppler, 0.1, min_pull_mps2 * geometry.mps2);
-    if (!in_range && !in_doppler) {
-        return nullptr;
+    if (split(pair.doppler, 0.1, min_pull_mps2 * geometry.mps2)) {
+        return parting_in_doppler(pair, elder, younger, count);
     }
-    const Line range = pair.range.recent(count), doppler = pair.doppler.recent(count);
-    if (in_doppler) {
-        // Range parts first, and not along a line, where a jammer keeps the two consistent.
-        const bool met = together(pair.range, count, met_at(doppler), 1.5) ||
-                         (range.slope * range.value > 0 && std::abs(pair.doppler.value(0)) < 1 &&
-                          younger.born > elder.born + min_baseline);
-        return met ? false_of(elder, younger, elder_turn(elder.doppler, doppler)) : nullptr;
+    if (split(pair.range, 0.5, geometry.min_pull_rate())) {
+        return parting_in_range(geometry, pair, elder, younger, count);
     }
-    // A jammer that pulls both gates at a constant speed jumps to the Doppler that matches it.
-    if (jumped(younger, elder) && std::abs(range.at(younger.born)) < 0.5 + std::abs(range.slope)) {
-        return &younger;
-    }
-    if (!together(pair.doppler, count, met_at(range), geometry.closing != 0 ? 1.0 : 0.5)) {
-        return nullptr;
-    }
-    const Turn turn = elder_turn(elder.range, range);
-    Track* pulled = false_of(elder, younger, turn);
-    if (!pulled) {
-        return nullptr;
-    }
-    const double slip = range.slope - geometry.closing * doppler.value;
-    const double tolerance = 4 * range.slope_error + geometry.rate_tolerance();
-    if (turn == Turn::yes) {
-        return std::abs(slip) > tolerance ? pulled : nullptr;
-    }
-    // With no turn to go by, it may be a target that passes through clutter at a blind speed.
-    if (range.rms > 0.2 + 0.1 * std::abs(range.slope) ||
-        std::abs(pulled->range.history.recent(count).slope) < std::abs(range.slope) / 20) {
-        return nullptr;
-    }
-    if (geometry.closing != 0) {
-        const Line own = pulled->slip.recent(count);
-        if (std::abs(geometry.unexplained(slip)) < tolerance ||
-            std::abs(geometry.unexplained(own.slope)) <
-                3 * own.slope_error + geometry.rate_tolerance()) {
-            return nullptr;
-        }
-    }
-    return pulled;
+    return nullptr;
 }
 
 //! A slow pull in Doppler takes long to show between the two. But the elder's history has it
@@ -145,7 +150,10 @@ bool left_behind(const Tracks& tracks, const Pair& pair, const Track& elder, con
     return false;
 }
 
-void decide_on(Tracks& tracks, const Pair& pair, Track& elder, Track& younger) {
+} // namespace
+
+void test_split(Tracks& tracks, const Pair& pair) {
+    Track &elder = *tracks.find(pair.elder), &younger = *tracks.find(pair.younger);
     const auto explained = [&](const Track& track) {
         return track.pull && tracks.find(track.pull->target_id);
     };
@@ -165,79 +173,10 @@ void decide_on(Tracks& tracks, const Pair& pair, Track& elder, Track& younger) {
         return;
     }
     const double now = tracks.now(), sign = pulled == &elder ? 1 : -1;
-    const Line range{now, pulled->range_at(now) + sign * latest(pair.range)};
-    const double doppler = pulled->doppler_at(now) + sign * latest(pair.doppler);
+    const Line range{now, pulled->range_at(now) + sign * pair.range.latest()};
+    const double doppler = pulled->doppler_at(now) + sign * pair.doppler.latest();
     pulled->pull = Pull{Evidence::split, range, doppler};
     follow_target(tracks, *pulled, target);
-}
-
-} // namespace
-
-void SplitTest::clear() {
-    d_crossings.clear();
-    d_pairs.clear();
-}
-
-void SplitTest::update(Tracks& tracks, bool decide) {
-    d_crossings.update(tracks);
-    const auto ended = [&](const Pair& pair) {
-        return !tracks.find(pair.elder) || !tracks.find(pair.younger) ||
-               pair.range.size() >= Series::capacity / 2;
-    };
-    d_pairs.erase(std::remove_if(d_pairs.begin(), d_pairs.end(), ended), d_pairs.end());
-    for (const Track& track : tracks) {
-        if (track.hits == confirming_hits && track.row >= 0) {
-            pair_up(tracks, track);
-        }
-    }
-    for (Pair& pair : d_pairs) {
-        Track &elder = *tracks.find(pair.elder), &younger = *tracks.find(pair.younger);
-        if (elder.row >= 0 && younger.row >= 0) {
-            const auto offset = [](const Axis& to, const Axis& from) {
-                return latest(to.history) - latest(from.history);
-            };
-            pair.range.push(tracks.now(), offset(younger.range, elder.range) - pair.turns.range);
-            pair.doppler.push(tracks.now(),
-                              offset(younger.doppler, elder.doppler) - pair.turns.doppler);
-        }
-        if (decide) {
-            decide_on(tracks, pair, elder, younger);
-        }
-    }
-}
-
-void SplitTest::pair_up(Tracks& tracks, const Track& younger) {
-    const Geometry& geometry = tracks.geometry();
-    std::vector<std::pair<double, Pair>> nearest;
-    for (const Track& elder : tracks) {
-        const bool pairs_itself = elder.hits == confirming_hits && elder.row >= 0;
-        if (elder.hits < confirming_hits || (pairs_itself && elder.id >= younger.id)) {
-            continue;
-        }
-        // A fast pull may be half way round already, so the two are compared where one was born.
-        const double born = younger.born;
-        const Separation unwrapped{younger.range_at(born) - elder.range_at(born),
-                                   younger.doppler_at(born) - elder.doppler_at(born)};
-        const Separation apart{wrap(unwrapped.range, geometry.range_period),
-                               wrap(unwrapped.doppler, geometry.doppler_period)};
-        // A strong return hides a weak one for a while, but two born together had no such time.
-        const double reach = elder.born < born - 1 ? masking_cells : 2;
-        const auto near = [&](double offset, const Axis& a, const Axis& b) {
-            return std::abs(offset) < reach + 3 * std::abs(a.rate - b.rate);
-        };
-        if (near(apart.range, younger.range, elder.range) &&
-            (jumped(younger, elder) || near(apart.doppler, younger.doppler, elder.doppler)) &&
-            !d_crossings.explain(tracks, younger, elder)) {
-            const Separation turns{unwrapped.range - apart.range,
-                                   unwrapped.doppler - apart.doppler};
-            nearest.push_back({apart.size(), {elder.id, younger.id, turns, {}, {}}});
-        }
-    }
-    std::sort(nearest.begin(), nearest.end(),
-              [](const auto& a, const auto& b) { return a.first < b.first; });
-    for (size_t index = 0; index < std::min(nearest.size(), elders_per_track); ++index) {
-        d_pairs.push_back(nearest[index].second);
-    }
 }
 
 } // namespace gr::jamrec::dsp::tracking

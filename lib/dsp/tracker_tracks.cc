@@ -9,6 +9,7 @@ constexpr double typical_carrier_hz = 5e9;
 constexpr double max_speed_mps = 1500;
 constexpr double max_acceleration_mps2 = 150;
 constexpr double gate_cells = 1.5;
+constexpr double max_smear_cells = 8;
 constexpr int max_misses = 24;
 //! A false return may take this long to cross the clutter in Doppler.
 constexpr int max_false_misses = 200;
@@ -109,7 +110,8 @@ Separation Tracks::gate(const Track& track) const {
     }
     // A return that crosses cells within one CPI is smeared over them.
     const double width = gate_cells + std::clamp(0.05 * (elapsed - 1), 0.0, gate_cells);
-    return {width + 0.5 * std::abs(track.range.rate), width + 0.5 * std::abs(track.doppler.rate)};
+    return {width + std::min(0.5 * std::abs(track.range.rate), max_smear_cells),
+            width + std::min(0.5 * std::abs(track.doppler.rate), d_geometry.doppler_period / 32)};
 }
 
 void Tracks::propose(const std::vector<Plot>& returns) {

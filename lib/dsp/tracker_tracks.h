@@ -81,7 +81,6 @@ struct Track {
     double level_db = 0;
     double hit_rate = 1;
     double jitter = 0; //!< mean square innovation, as a fraction of the gate
-    double crossing_until = -1;
     int hits = 0, misses = 0;
     int row = -1;        //!< of its return in this CPI
     bool sudden = false; //!< born strong, and not beside a lost or stronger track

@@ -120,7 +120,7 @@ class Comparison:
         return rise.excess_db <= 0 and _linear(rise.power_db) - 1 <= most
 
     def _added_clutter(self, decision: Decision, rise: Rise, returns: np.ndarray) -> bool:
-        """Repeated NC at the clutter's Doppler is more clutter, with no returns to account for it."""
+        """Repeated NC at the clutter's Doppler is more clutter that no returns account for."""
         gain_db = max(rise.floor_db, 0.0)
         if rise.clutter_excess_db <= gain_db or decision.candidate in REPEATER_TYPES:
             return False
