@@ -2,6 +2,7 @@
 
 #include "dsp/tracker_naming.h"
 #include "dsp/tracker_slip.h"
+#include "dsp/tracker_split.h"
 
 namespace gr::jamrec::dsp {
 
@@ -20,7 +21,7 @@ Tracker::Tracker(const Radar& radar) : d_stride(radar.stride()), d_tracks(Geomet
 
 void Tracker::reset() {
     d_tracks.clear();
-    d_split_test.clear();
+    d_pairs.clear();
     d_updates = 0;
 }
 
@@ -47,9 +48,14 @@ PullOff Tracker::update(std::int64_t sample_start, const float* returns, int row
         }
     }
     d_tracks.update(elapsed / d_stride / geometry.doppler_period, d_returns);
+    d_pairs.update(d_tracks);
 
     const auto turn = ++d_updates % updates_per_test;
-    d_split_test.update(d_tracks, turn == 0);
+    if (turn == 0) {
+        for (const Pair& pair : d_pairs) {
+            test_split(d_tracks, pair);
+        }
+    }
     if (geometry.closing != 0 && turn == 1) {
         test_slip_against_past(d_tracks);
     }

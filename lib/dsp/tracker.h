@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dsp/tracker_split.h"
+#include "dsp/tracker_pairs.h"
 #include "dsp/tracker_tracks.h"
 
 namespace gr::jamrec::dsp {
@@ -34,7 +34,7 @@ private:
 
     double d_stride;
     tracking::Tracks d_tracks;
-    tracking::SplitTest d_split_test;
+    tracking::Pairs d_pairs;
     std::vector<tracking::Plot> d_returns;
     std::int64_t d_first_sample = 0, d_last_sample = 0, d_updates = 0;
 };

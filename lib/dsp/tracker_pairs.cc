@@ -16,7 +16,7 @@ void Pairs::clear() {
     d_pairs.clear();
 }
 
-void Pairs::update(Tracks& tracks, bool decide) {
+void Pairs::update(Tracks& tracks) {
     d_crossings.update(tracks);
     const auto ended = [&](const Pair& pair) {
         return !tracks.find(pair.elder) || !tracks.find(pair.younger) ||
@@ -29,17 +29,14 @@ void Pairs::update(Tracks& tracks, bool decide) {
         }
     }
     for (Pair& pair : d_pairs) {
-        Track &elder = *tracks.find(pair.elder), &younger = *tracks.find(pair.younger);
+        const Track &elder = *tracks.find(pair.elder), &younger = *tracks.find(pair.younger);
         if (elder.row >= 0 && younger.row >= 0) {
             const auto offset = [](const Axis& to, const Axis& from) {
-                return latest(to.history) - latest(from.history);
+                return to.history.latest() - from.history.latest();
             };
             pair.range.push(tracks.now(), offset(younger.range, elder.range) - pair.turns.range);
             pair.doppler.push(tracks.now(),
                               offset(younger.doppler, elder.doppler) - pair.turns.doppler);
-        }
-        if (decide) {
-            decide_on(tracks, pair, elder, younger);
         }
     }
 }

@@ -48,8 +48,8 @@ public:
     }
 
     int size() const { return static_cast<int>(d_points.size()); }
-    double time(int index) const { return d_points[index].time; }
-    double value(int index) const { return d_points[index].value; }
+    double earliest() const { return d_points.front().value; }
+    double latest() const { return d_points.back().value; }
 
     //! How many measurements were made at `when` or later.
     int count_since(double when) const {

@@ -22,7 +22,7 @@ double met_at(const Line& offset) { return offset.time - offset.value / offset.s
 
 //! A false return leaves its target on both axes at once, and a passer-by does not.
 bool together(const Series& offset, int count, double when, double cells) {
-    return std::abs(offset.recent(count).at(when)) < cells || std::abs(offset.value(0)) < cells;
+    return std::abs(offset.recent(count).at(when)) < cells || std::abs(offset.earliest()) < cells;
 }
 
 enum class Turn { unseen, no, yes };
@@ -61,7 +61,7 @@ Track* parting_in_doppler(const Pair& pair, Track& elder, Track& younger, int co
     const Line range = pair.range.recent(count), doppler = pair.doppler.recent(count);
     // Range parts first, and not along a line, where a jammer keeps the two consistent.
     const bool met = together(pair.range, count, met_at(doppler), 1.5) ||
-                     (range.slope * range.value > 0 && std::abs(pair.doppler.value(0)) < 1 &&
+                     (range.slope * range.value > 0 && std::abs(pair.doppler.earliest()) < 1 &&
                       younger.born > elder.born + min_baseline);
     if (!met || doppler.rms > 0.4 + 0.1 * std::abs(doppler.slope)) {
         return nullptr;
@@ -112,7 +112,7 @@ Track* drawing_apart(const Tracks& tracks, const Pair& pair, Track& elder, Track
         const Line line = offset.recent(count);
         const double sign = std::copysign(1.0, line.slope);
         return parts(offset, count, cells, min_rate, now) && sign * line.at(elder.born - 2) < 1.2 &&
-               sign * offset.value(0) > -0.7;
+               sign * offset.earliest() > -0.7;
     };
     if (split(pair.doppler, 0.1, min_pull_mps2 * geometry.mps2)) {
         return parting_in_doppler(pair, elder, younger, count);

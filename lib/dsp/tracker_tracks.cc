@@ -161,8 +161,7 @@ void Tracks::hit(Track& track, const Plot& found) {
     }
     track.doppler_travel +=
         d_geometry.closing * elapsed * (doppler_before + track.doppler.position) / 2;
-    const Series& ranges = track.range.history;
-    track.slip.push(d_now, ranges.value(ranges.size() - 1) - track.doppler_travel);
+    track.slip.push(d_now, track.range.history.latest() - track.doppler_travel);
     track.level_db += (found.level_db - track.level_db) / std::min(hits, 8);
     track.last_hit = d_now;
     track.misses = 0;
