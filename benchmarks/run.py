@@ -50,6 +50,7 @@ def main() -> None:
     if os.getloadavg()[0] > 0.5:
         print("The machine is busy, so the figures will be low.", file=sys.stderr)
 
+    gr.logging().set_default_level(gr.log_levels.warn)
     print(machine(), end="\n\n")
     results = {}
     with tempfile.TemporaryDirectory(prefix="jamrec-benchmarks-") as folder:

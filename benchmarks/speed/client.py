@@ -54,7 +54,7 @@ def listen(command: Sequence[str | os.PathLike[str]], address: str) -> Heard:
     launched = time.perf_counter()
     with (
         subscriber(address) as listener,
-        subprocess.Popen(command, stdout=subprocess.DEVNULL) as run,
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as run,
     ):
         topic, body, cpis, peak_mb = b"", b"", 0, 0.0
         listener.recv_multipart()
@@ -65,9 +65,10 @@ def listen(command: Sequence[str | os.PathLike[str]], address: str) -> Heard:
             if cpis % 32 == 1:
                 peak_mb = max(peak_mb, _peak_mb(run.pid))
         streaming_s = time.perf_counter() - began
+        complaints = run.communicate()[1]
     end = orjson.loads(body)
     if run.returncode or not 0 < cpis == end["classified"]:
-        raise RuntimeError(f"{command} failed: heard {cpis} CPIs, and then {end}")
+        raise RuntimeError(f"{command} failed: heard {cpis} CPIs, then {end} and {complaints!r}")
     return Heard(streaming_s, time.perf_counter() - launched, peak_mb, end)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import scipy.io
+import yaml
 from gnuradio.jamrec import Radar, Recognizer
 from gnuradio.jamrec.recordings.sigmf_writer import SigmfWriter
 from gnuradio.jamrec.simulation.radars import RAJ_RADAR
@@ -111,8 +112,10 @@ def other_ways_in(bench: Bench) -> Iterator[Figure]:
 
 def _generated_rate(bench: Bench, profile: Path) -> float:
     """examples/file_to_zmq.grc, with the RAJ radar in place of its own."""
-    text = (EXAMPLES / "file_to_zmq.grc").read_text().replace("radars/demo.toml", str(profile))
-    (bench.folder / "file_to_zmq.grc").write_text(text)
+    design = yaml.safe_load((EXAMPLES / "file_to_zmq.grc").read_text())
+    radar = next(block for block in design["blocks"] if block["name"] == "radar")
+    radar["parameters"] = {"source": "file", "path": str(profile)}
+    (bench.folder / "file_to_zmq.grc").write_text(yaml.safe_dump(design))
     grcc = [sys.executable, shutil.which("grcc") or "grcc", "file_to_zmq.grc"]
     subprocess.run(grcc, cwd=bench.folder, check=True, capture_output=True)
     recording, address = bench.recording(RAJ_RADAR, bench.scaled(400)), client.free_address()

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,7 +29,8 @@ _MOST_THREADS = 4
 class Recognizer:
     """Gives the same records as `jamrec replay`, with no flowgraph and no GNU Radio.
 
-    Making one is cheap, since each model is loaded only once.
+    Making one is cheap, since each model is loaded only once. `plan="estimate"` also saves
+    timing FFT plans for sizes new to this machine; results may then differ in the last digit.
     """
 
     def __init__(
@@ -38,12 +40,13 @@ class Recognizer:
         device: str = "auto",
         background: BackgroundChoice = None,
         vote: str | None = None,
+        plan: Literal["measure", "estimate"] = "measure",
     ) -> None:
         self.radar = radar
         self._native = radar.native()
         self._classifier = load_classifier(model, device)
         self._background = load_background(background)
-        self._vote = vote
+        self._vote, self._plan = vote, plan
         self._idle_front_ends = [self._new_front_end()]
 
     def process(self, iq: ArrayLike, *, events: bool = False) -> list[Record]:
@@ -104,7 +107,9 @@ class Recognizer:
 
     def _new_front_end(self) -> views.FrontEnd:
         spectrum = None if self._background is None else self._background.spectrum
-        return views.FrontEnd(self.radar, self._classifier.description["views"], spectrum)
+        return views.FrontEnd(
+            self.radar, self._classifier.description["views"], spectrum, self._plan
+        )
 
     def _as_samples(self, iq: ArrayLike) -> np.ndarray:
         samples = np.asarray(iq)

@@ -33,7 +33,8 @@ class adf_verdict(RecordWriter):
     """Inputs are views, frames and scores; the output is JSON Lines, from `start` to `end`.
 
     Subscribers get the same records, and also those that follow `top_block.stop()`, which cuts
-    the streams. `details` go into the `start` record.
+    the streams. `details` go into the `start` record. A failure is also
+    printed on standard error, unless `quiet`.
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class adf_verdict(RecordWriter):
         details: dict[str, Any] | None = None,
         heartbeat_s: float = 1.0,
         first_sample: int = 0,
+        quiet: bool = False,
     ) -> None:
         description = load_classifier(model).description
         item = (np.float32, views.layout(description["views"]).size)
@@ -56,6 +58,7 @@ class adf_verdict(RecordWriter):
         self._session = self._new_session()
         self._width = output_size(len(description["classes"]))
         self._opening = opening_record(radar, description, details or {})
+        self._quiet = quiet
         self._heartbeat_s = heartbeat_s
         self._heartbeat_due = 0.0
         self._subscribers: list[Callable[[Batch], None]] = []
@@ -167,6 +170,8 @@ class adf_verdict(RecordWriter):
         if self.failure is not None:
             reason = "failed"
             closing.append(records.error(describe(self.failure)))
+            if not self._quiet:
+                self.report(self.failure)
         self._concluded = True
         self._emit(Batch([*closing, records.end(reason=reason, **self.counts())]))
         self.finished.set()

@@ -30,7 +30,7 @@ class GuardedBlock(gr.basic_block):
         super().__init__(name, in_sig, out_sig)
         self.set_tag_propagation_policy(gr.TPP_DONT)
         self.failure: Exception | None = None
-        self.on_failure: Callable[[Exception], None] = self._report
+        self.on_failure: Callable[[Exception], None] = self.report
 
     def process(self, inputs: Buffers, outputs: Buffers) -> int:
         """Like `general_work`: consumes its inputs, and returns the items written or DONE."""
@@ -59,8 +59,8 @@ class GuardedBlock(gr.basic_block):
             self.on_failure(error)
             return DONE
 
-    def _report(self, error: Exception) -> None:
-        print(f"jamrec: {self.name()} failed: {describe(error)}", file=sys.stderr)
+    def report(self, error: Exception) -> None:
+        print(f"jamrec: the flowgraph failed: {describe(error)}", file=sys.stderr)
 
 
 class RecordWriter(GuardedBlock):

@@ -41,6 +41,7 @@ def replay_recording(
         # The network is a quarter faster on batches. A pipe may be slow to fill one.
         batch=1 if recording.length is None else _BATCH_CPIS,
         heartbeat_s=0,
+        quiet=True,
         first_sample=recording.start,
     )
     chain.watch(source)
