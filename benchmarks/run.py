@@ -11,7 +11,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from gnuradio import gr, jamrec
-from speed import commands, live, replay, stages
+from speed import commands, live, replay, sar, stages
 from speed.bench import Bench, Figure
 
 SECTIONS = {
@@ -21,6 +21,7 @@ SECTIONS = {
     "stages": ("Each stage alone", stages.measure),
     "live": ("Live", live.measure),
     "commands": ("Other commands", commands.measure),
+    "sar": ("SAR", sar.measure),
 }
 
 

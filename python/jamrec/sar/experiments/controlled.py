@@ -31,7 +31,7 @@ _CONTENDERS: dict[str, tuple[Callable[[], nn.Module], int]] = {
 def _train(
     bench: Bench, build: Callable[[], nn.Module], train: np.ndarray, check: np.ndarray, steps: int
 ) -> nn.Module:
-    recipe = Recipe(batch=256, steps=bench.scaled(steps), learning_rate=3e-3, validations=3)
+    recipe = Recipe(batch=bench.batch, steps=bench.scaled(steps), learning_rate=3e-3, validations=3)
     return trained(build, ChipTask(pool_of(train, bench.device), check), recipe, bench.device)
 
 

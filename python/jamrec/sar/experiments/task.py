@@ -27,6 +27,11 @@ class Bench:
     workers: int
     effort: float = 1.0  # scales every count of training steps and pairs
 
+    @property
+    def batch(self) -> int:
+        """A CPU learns more from many small steps; a GPU is idle on them."""
+        return 256 if self.device.type == "cuda" else 64
+
     def scaled(self, count: int) -> int:
         return max(round(count * self.effort), 18)
 
