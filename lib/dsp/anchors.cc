@@ -9,6 +9,7 @@ namespace gr::jamrec::dsp {
 namespace {
 
 constexpr int windows_per_row = 4;
+constexpr float longest_target = 0.1f;    // pulse widths
 constexpr float point_sidelobes = 0.012f; // energy that a lone target has outside two cells
 
 // Calls visit(first, count) for the one or two runs that a stretch of a circle of n falls into.
@@ -39,7 +40,7 @@ public:
         return std::max(d_map.cfar.floor(), noise_mean(levels, group * Cfar::block / d_map.cell));
     }
 
-    //! Scores the strongest windows of a row by their energy outside their one strongest point,
+    //! Scores the strongest windows of a row by their energy outside their one strongest target,
     //! against the row's own level: jamming has much of that, targets and even clutter little.
     void spread_anchors(int row, std::vector<Anchor>& out) const {
         const float level = row_level(row), samples = (2 * d_half + 1) * Cfar::block;
@@ -62,14 +63,30 @@ public:
                 continue;
             }
             const int column = strongest_column(row, block);
-            const float point = point_energy(row, column);
-            const float spread = whole - level * samples - (1 + point_sidelobes) * point;
-            const float contrast = (spread > noise ? spread : 0) + 0.002f * point;
-            // A row that is raised all along may be noise that repeats; at zero Doppler, ground.
-            const float score = contrast / (level * samples) + 0.3f * raised;
-            const float bin = d_doppler.signed_bin(row) + offset(row, column);
-            const bool still = d_map.rows >= 8 && std::abs(bin) < 0.3f;
-            out.push_back({Anchor::spread, float(column), bin, still ? score / 4 : score, level});
+            // Energy within `half` columns of the peak, less what the row's level explains.
+            const auto within = [&](float half) {
+                const int columns = std::ceil(half);
+                return energy_around(row, column, columns) - level * (2 * columns + 1);
+            };
+            const float point = within(1.5f * d_map.cell);
+            const float body = within(longest_target * d_map.pulse + 2 * d_map.cell);
+            const float excess = whole - level * samples;
+            const float sidelobes = 0.002f + 0.3f * d_map.cell / d_map.pulse;
+            const auto strength = [&](float energy, float least) {
+                return energy > least ? std::log1p(energy / (level * samples)) : 0;
+            };
+            const float past_point = excess - (1 + point_sidelobes) * point;
+            const float unlike_point = std::clamp(3 * past_point / (excess + noise), 0.f, 1.f);
+            // A row that is raised all along may be noise that repeats.
+            float score = strength(excess - (1 + sidelobes) * body, noise) +
+                          0.4f * unlike_point * strength(past_point, noise) +
+                          0.03f * strength(point, 0) + 0.15f * raised;
+            const Line line = line_at(row, column);
+            const float bin = d_doppler.signed_bin(row) + line.offset;
+            const bool like_ground = d_map.rows >= 8 && std::abs(bin) < 0.3f;
+            const bool like_weather = d_doppler.lobe > 1 && line.purity < 0.85f;
+            score *= (like_ground ? 0.6f : 1) * (like_weather ? 0.4f : 1);
+            out.push_back({Anchor::spread, float(column), bin, score, level});
         }
     }
 
@@ -97,15 +114,22 @@ private:
         return std::max_element(x + first, x + end, weaker) - x;
     }
 
-    float point_energy(int row, int column) const {
-        const int half = std::ceil(1.5f * d_map.cell);
+    float energy_around(int row, int column, int half) const {
         float total = 0;
         each_run(column - half, 2 * half + 1, d_map.columns,
                  [&](int first, int count) { total += energy(d_map.row(row) + first, count); });
         return total;
     }
 
-    float offset(int row, int column) const {
+    struct Line {
+        float offset; //!< of its Doppler from the row's
+        float purity; //!< 1 where the next row holds a copy of this one, as for a single Doppler
+    };
+
+    Line line_at(int row, int column) const {
+        if (d_map.rows < 3) {
+            return {0, 1};
+        }
         cf32 sums[3] = {};
         const int half = d_half * Cfar::block;
         each_run(column - half, 2 * half + 1, d_map.columns, [&](int first, int count) {
@@ -113,9 +137,12 @@ private:
                 sums[k] += inner(d_map.row(row + k - 1) + first, d_map.row(row) + first, count);
             }
         });
-        const cf32 unit = 1 / (sums[1].real() + 1e-30f);
-        return d_map.rows < 3 ? 0
-                              : doppler_offset(sums[0] * unit, 1, sums[2] * unit, d_doppler.lobe);
+        const float own = sums[1].real() + 1e-30f;
+        const float offset = doppler_offset(sums[0] / own, 1, sums[2] / own, d_doppler.lobe);
+        const int side = offset > 0 ? 1 : -1;
+        const float noise = d_map.cfar.floor() * 2 * half;
+        const float next = std::max(energy_around(row + side, column, half) - noise, 1e-30f);
+        return {offset, std::norm(sums[1 + side] / own) * own / next};
     }
 
     const RangeDopplerMap& d_map;
@@ -164,7 +191,8 @@ std::vector<Anchor> choose_anchors(const RangeDopplerMap& map, const DopplerRows
     const int top =
         std::max_element(doppler.powers.begin(), doppler.powers.end()) - doppler.powers.begin();
     for (int row = 0; row < map.rows; ++row) {
-        if (row == top || !doppler.diffuse[row]) {
+        const float peak = largest(map.cfar.maxima(row), map.cfar.blocks());
+        if (row == top || !doppler.diffuse[row] || peak > 20 * map.cfar.floor()) {
             survey.spread_anchors(row, spread);
         }
     }
@@ -176,9 +204,11 @@ std::vector<Anchor> choose_anchors(const RangeDopplerMap& map, const DopplerRows
         if (!in_view(next.column, next.bin)) {
             chosen.push_back(next);
         }
-        for (Anchor& other : spread) { // one look at a row of clutter is enough
-            if (map.rows >= 8 && same_row(other, next.bin)) {
-                other.score = std::min(other.score / 2, std::sqrt(other.score));
+        // One look is enough at a row of clutter, or at a target that is spread in Doppler.
+        for (Anchor& other : spread) {
+            if (map.rows >= 8 &&
+                (same_row(other, next.bin) || widths_apart(other, next.column) < longest_target)) {
+                other.score *= 0.5f;
             }
         }
     }
