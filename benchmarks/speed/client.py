@@ -36,7 +36,7 @@ def free_address() -> str:
 
 
 def subscriber(address: str) -> zmq.Socket:
-    listener = zmq.Context.instance().socket(zmq.SUB)
+    listener: zmq.Socket = zmq.Context.instance().socket(zmq.SUB)
     listener.rcvtimeo, listener.reconnect_ivl, listener.linger = _PATIENCE_MS, 5, 0
     listener.subscribe(b"")
     listener.connect(address)

@@ -73,7 +73,7 @@ def _stored_forms(folder: Path, iq: np.ndarray) -> Iterator[Path]:
     """The samples in one format after another."""
     parts = iq.view(np.float32)
     whole = (parts * np.float32(32767 / np.abs(parts).max())).astype(np.int16)
-    raw = {"cs16": whole, "cs8": (whole >> 8).astype(np.int8)}
+    raw: dict[str, np.ndarray] = {"cs16": whole, "cs8": (whole >> 8).astype(np.int8)}
     raw["cu8"] = raw["cs8"].view(np.uint8) ^ 0x80
     for extension, values in raw.items():
         values.tofile(folder / f"form.{extension}")
@@ -119,7 +119,7 @@ def _generated_rate(bench: Bench, profile: Path) -> float:
     grcc = [sys.executable, shutil.which("grcc") or "grcc", "file_to_zmq.grc"]
     subprocess.run(grcc, cwd=bench.folder, check=True, capture_output=True)
     recording, address = bench.recording(RAJ_RADAR, bench.scaled(400)), client.free_address()
-    script = [sys.executable, bench.folder / "file_to_zmq.py", "--recording", recording]
+    script = [sys.executable, str(bench.folder / "file_to_zmq.py"), "--recording", str(recording)]
     return bench.medians(lambda: client.listen([*script, "--address", address], address).rate)[0]
 
 

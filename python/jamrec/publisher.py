@@ -69,7 +69,7 @@ class Publisher:
                 f"cannot publish on {address}: {zmq.strerror(error.errno)}; "
                 + (mend or f"give an address of this machine, such as {DEFAULT_ADDRESS}")
             ) from None
-        self.address: str = self._socket.last_endpoint.decode()
+        self.address: str = self._socket.getsockopt_string(zmq.LAST_ENDPOINT)
 
     def wait_for_subscriber(self, timeout_s: float | None = None) -> bool:
         """ZMQ discards what is sent before anyone subscribes. False if nobody came in time."""
@@ -124,4 +124,8 @@ def complete_address(address: str) -> str:
         address = f"127.0.0.1:{address.lstrip(':')}"
     if "://" not in address:
         address = f"tcp://{address}"
+    port = address.rpartition(":")[2]
+    # ZMQ would quietly take the port modulo 65536.
+    if address.startswith("tcp://") and port.isdecimal() and int(port) > 65535:
+        raise InputError(f"there is no port {port}: choose one up to 65535")
     return address.replace("tcp://localhost:", "tcp://127.0.0.1:")

@@ -13,14 +13,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _dsp, views  # type: ignore[attr-defined]
+from . import _dsp, views
 from .errors import InputError
 from .framing import FRAME, Kind
 from .radar import Radar
 from .records import Record
 from .session import BackgroundChoice, ModelChoice, Session, load_background, load_classifier
-
-Scored = tuple[np.ndarray, np.ndarray]
 
 _BATCH_CPIS = 16
 _MOST_THREADS = 4
@@ -71,10 +69,10 @@ class Recognizer:
         with ThreadPoolExecutor(threads) as pool:
             for samples, first, frames in self._cut(chunks):
                 batches = np.split(frames, range(_BATCH_CPIS, len(frames), _BATCH_CPIS))
-                score = partial(self._score, samples, first)
-                scored = _in_order(pool, score, batches) if batches[1:] else map(score, batches)
-                for batch, (items, outputs) in zip(batches, scored, strict=True):
-                    yield from session.advance(batch, items, outputs)
+                make = partial(self._views, samples, first)
+                made = _in_order(pool, make, batches) if batches[1:] else map(make, batches)
+                for batch, items in zip(batches, made, strict=True):
+                    yield from session.advance(batch, items, self._classifier(items))
         yield from session.finish()
 
     def _cut(self, chunks: Iterable[ArrayLike]) -> Iterator[tuple[np.ndarray, int, np.ndarray]]:
@@ -96,14 +94,14 @@ class Recognizer:
             if len(samples):
                 held.append(samples.copy())  # The caller may reuse its array for the next chunk.
 
-    def _score(self, samples: np.ndarray, first: int, frames: np.ndarray) -> Scored:
+    def _views(self, samples: np.ndarray, first: int, frames: np.ndarray) -> np.ndarray:
         try:
             front_end = self._idle_front_ends.pop()
         except IndexError:
             front_end = self._new_front_end()
         items = front_end.process(samples, (frames["sample_start"] - first).tolist())
         self._idle_front_ends.append(front_end)
-        return items, self._classifier(items)
+        return items
 
     def _new_front_end(self) -> views.FrontEnd:
         spectrum = None if self._background is None else self._background.spectrum
@@ -126,12 +124,12 @@ class Recognizer:
 
 
 def _in_order(
-    pool: Executor, score: Callable[[np.ndarray], Scored], batches: list[np.ndarray]
-) -> Iterator[Scored]:
+    pool: Executor, make: Callable[[np.ndarray], np.ndarray], batches: list[np.ndarray]
+) -> Iterator[np.ndarray]:
     """Like `pool.map`, but only a few batches ahead, so that their views do not pile up."""
-    under_way: deque[Future[Scored]] = deque()
+    under_way: deque[Future[np.ndarray]] = deque()
     for batch in batches:
-        under_way.append(pool.submit(score, batch))
+        under_way.append(pool.submit(make, batch))
         if len(under_way) > _MOST_THREADS:
             yield under_way.popleft().result()
     for future in under_way:

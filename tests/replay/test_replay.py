@@ -62,6 +62,7 @@ def test_sigmf_captures_give_times_and_gaps(case, tmp_path):
         (["--device", "tpu"], "unknown device"),
         (["--wait-for-subscriber"], "add --zmq"),
         (["--zmq", "nonsense://"], "cannot publish"),
+        (["--zmq", "99999"], "no port 99999"),
         (["--jsno"], "unrecognized arguments"),
     ],
 )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from .. import views
@@ -22,11 +24,20 @@ class classifier(GuardedBlock):
         super().__init__("classifier", [item], [SCORES])
         self.offer_room_for(_LARGEST_BATCH, 8 * _LARGEST_BATCH)
         self._classifier = loaded
+        self._helper = ThreadPoolExecutor(1)
         loaded.warm()
 
     def process(self, inputs: Buffers, outputs: Buffers) -> int:
-        scores = self._classifier(inputs[0][:_LARGEST_BATCH])
+        scores = self._classify(inputs[0][:_LARGEST_BATCH])
         count, width = scores.shape
         outputs[0][:count, :width] = scores
         self.consume(0, count)
         return count
+
+    def _classify(self, items: np.ndarray) -> np.ndarray:
+        """A full batch means that the network sets the pace, so it gets a second core."""
+        if len(items) < _LARGEST_BATCH or self._classifier.device != "cpu":
+            return self._classifier(items)
+        half = len(items) // 2
+        second = self._helper.submit(self._classifier, items[half:])
+        return np.concatenate([self._classifier(items[:half]), second.result()])

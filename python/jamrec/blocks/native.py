@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import _blocks  # type: ignore[attr-defined]
+from .. import _blocks
 from ..radar import Radar
 from ..session import BackgroundChoice, load_background
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -35,7 +34,6 @@ class Timeline:
         self._unconfirmed: Counter[str] = Counter()
         self._flags: Counter[str] = Counter()
         self._rows = 0
-        self._began = time.perf_counter()
 
     def _on_start(self, record: Record) -> None:
         self._reset()
@@ -79,9 +77,8 @@ class Timeline:
             self._print(f"  and {self._rows - _MOST_ROWS:,} more; --json gives them all")
         elif self._labels and set(self._labels) == {NONE}:
             self._print("  no jamming found")
-        rate = record["samples"] / (time.perf_counter() - self._began)
         count = f"{record['classified']:,} CPI{'' if record['classified'] == 1 else 's'}"
-        self._print(f"  {count} at {rate / 1e6:.0f} MS/s: {_tally(self._labels)}")
+        self._print(f"  {count}: {_tally(self._labels)}")
         notes = {
             "like pull-off in one CPI, but not in their history": _tally(self._unconfirmed),
             "flagged": _tally(self._flags),
