@@ -9,6 +9,21 @@ bool agree(const Geometry& geometry, const Line& slip, double rate, double error
            geometry.rate_tolerance() + 3 * (slip.slope_error + error);
 }
 
+std::optional<Ramp> find_ramp(const Geometry& geometry, const Track& track) {
+    const Series& history = track.doppler.history;
+    for (int count = history.size(); count >= 2 * min_window; count = count * 3 / 4) {
+        // An echo that is not yet resolved beats with it, so the line may be a ragged one.
+        const Line line = history.recent(count), late = history.recent(count / 2);
+        const double share = late.slope / line.slope;
+        if (line.travel() > 1 && line.rms < 0.45 && share > 0.6 && share < 2 &&
+            std::abs(late.slope) > geometry.min_pull_acceleration()) {
+            const int first = history.size() - count;
+            return Ramp{count, history.fit(first, first + min_baseline).value, late.slope};
+        }
+    }
+    return std::nullopt;
+}
+
 bool on_trial(const Track& track) { return !track.pull && track.solid() && track.hit_rate > 0.7; }
 
 bool same_doppler(const Tracks& tracks, const Track& a, const Track& b) {

@@ -23,6 +23,13 @@ double convincing_cells(double rate);
 //! Whether a slip has that rate, give or take blind speeds and the rate's own `error`.
 bool agree(const Geometry& geometry, const Line& slip, double rate, double error = 0);
 
+//! A track's Doppler has moved steadily by over a bin in its last `count` measurements.
+struct Ramp {
+    int count;
+    double from, rate;
+};
+std::optional<Ramp> find_ramp(const Geometry& geometry, const Track& track);
+
 bool on_trial(const Track& track);
 bool same_doppler(const Tracks& tracks, const Track& a, const Track& b);
 

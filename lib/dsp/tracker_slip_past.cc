@@ -81,6 +81,30 @@ Pull pull_from(const Geometry& geometry, const Track& track, const Bend& bend) {
     return {Evidence::contradiction, range, doppler.value};
 }
 
+//! Where a Doppler bin is worth little range, the slip stays under a cell for long. But a range
+//! that keeps to its line while the Doppler ramps is too straight for glint to explain.
+std::optional<Pull> pull_in_doppler(Tracks& tracks, const Track& track) {
+    const std::optional<Ramp> ramp = find_ramp(tracks.geometry(), track);
+    if (!ramp) {
+        return std::nullopt;
+    }
+    const Line range = track.range.history.recent(ramp->count);
+    if (track.slip.recent(ramp->count).rms < 0.01 + 2.5 * range.rms || range.travel() < 0.2 ||
+        is_artefact(tracks, track)) {
+        return std::nullopt;
+    }
+    // A drifting oscillator ramps every track alike.
+    int alike = 0;
+    for (const Track& other : tracks) {
+        if (other.solid() && !same_doppler(tracks, track, other)) {
+            const double rate = other.doppler.history.recent(ramp->count / 2).slope;
+            alike += std::abs(rate / ramp->rate - 1) < 0.4 ? 1 : -1;
+        }
+    }
+    return alike > 0 ? std::nullopt
+                     : std::optional(Pull{Evidence::contradiction, range, ramp->from});
+}
+
 } // namespace
 
 void test_slip_against_past(Tracks& tracks) {
@@ -95,9 +119,8 @@ void test_slip_against_past(Tracks& tracks) {
                 best = bend;
             }
         }
-        if (best.slipped > 0) {
-            track.pull = pull_from(tracks.geometry(), track, best);
-        }
+        track.pull = best.slipped > 0 ? pull_from(tracks.geometry(), track, best)
+                                      : pull_in_doppler(tracks, track);
     }
 }
 

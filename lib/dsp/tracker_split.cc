@@ -6,9 +6,6 @@
 namespace gr::jamrec::dsp::tracking {
 namespace {
 
-//! Under half the gentlest pull of interest, 10 m/s².
-constexpr double min_pull_mps2 = 3;
-
 //! Whether an offset has grown steadily over its last `count` values. A slow one is believed
 //! early, a fast one only later: waiting costs it few CPIs, and glint does not go on.
 bool parts(const Series& offset, int count, double cells, double min_rate, double now) {
@@ -43,11 +40,13 @@ Turn elder_turn(const Axis& elder, const Line& offset) {
 
 //! A false return has to be steady, and stronger than its target to capture a gate. So it takes
 //! the track along, unless it leaves too fast for that.
-Track* false_of(Track& elder, Track& younger, Turn turn, const Line& offset) {
+Track* false_of(Track& elder, Track& younger, Turn turn) {
     const bool elder_is_false =
         turn == Turn::unseen ? elder.level_db > younger.level_db : turn == Turn::yes;
     Track &pulled = elder_is_false ? elder : younger, &target = elder_is_false ? younger : elder;
-    const bool plausible = elder_is_false || std::abs(offset.slope) > 0.2;
+    const bool plausible =
+        elder_is_false || std::hypot(younger.range.rate - elder.range.rate,
+                                     younger.doppler.rate - elder.doppler.rate) > 0.2;
     return plausible && pulled.hit_rate > 0.55 && pulled.level_db > target.level_db + 1 ? &pulled
                                                                                         : nullptr;
 }
@@ -66,7 +65,7 @@ Track* parting_in_doppler(const Pair& pair, Track& elder, Track& younger, int co
     if (!met || doppler.rms > 0.4 + 0.1 * std::abs(doppler.slope)) {
         return nullptr;
     }
-    Track* pulled = false_of(elder, younger, elder_turn(elder.doppler, doppler), doppler);
+    Track* pulled = false_of(elder, younger, elder_turn(elder.doppler, doppler));
     return pulled && moves(pulled->doppler, doppler, count) ? pulled : nullptr;
 }
 
@@ -78,7 +77,7 @@ Track* parting_in_range(const Geometry& geometry, const Pair& pair, Track& elder
         return &younger;
     }
     const Turn turn = elder_turn(elder.range, range);
-    Track* pulled = false_of(elder, younger, turn, range);
+    Track* pulled = false_of(elder, younger, turn);
     if (!pulled ||
         !together(pair.doppler, count, met_at(range), geometry.closing != 0 ? 1.0 : 0.5)) {
         return nullptr;
@@ -114,40 +113,36 @@ Track* drawing_apart(const Tracks& tracks, const Pair& pair, Track& elder, Track
         return parts(offset, count, cells, min_rate, now) && sign * line.at(elder.born - 2) < 1.2 &&
                sign * offset.earliest() > -0.7;
     };
-    if (split(pair.doppler, 0.1, min_pull_mps2 * geometry.mps2)) {
-        return parting_in_doppler(pair, elder, younger, count);
+    Track* pulled = nullptr;
+    if (split(pair.doppler, 0.1, geometry.min_pull_acceleration())) {
+        pulled = parting_in_doppler(pair, elder, younger, count);
     }
-    if (split(pair.range, 0.5, geometry.min_pull_rate())) {
-        return parting_in_range(geometry, pair, elder, younger, count);
+    if (!pulled && split(pair.range, 0.5, geometry.min_pull_rate())) {
+        pulled = parting_in_range(geometry, pair, elder, younger, count);
     }
-    return nullptr;
+    return pulled;
 }
 
 //! A slow pull in Doppler takes long to show between the two. But the elder's history has it
 //! already, if the younger turns up at its range and at the Doppler that it ramped away from.
 bool left_behind(const Tracks& tracks, const Pair& pair, const Track& elder, const Track& younger) {
-    const Series& history = elder.doppler.history;
-    const int size = history.size();
-    const Line offset = pair.doppler.recent(Series::capacity);
-    const double range = pair.range.recent(Series::capacity).value;
-    const double left_at = history.recent(pair.doppler.size()).value + offset.value;
-    if (elder.level_db < younger.level_db + 1 || younger.born < elder.born + min_window ||
-        std::abs(offset.value) < 1.2) {
+    if (elder.level_db < younger.level_db + 1 || younger.born < elder.born + min_baseline) {
         return false;
     }
-    for (int count = size; count >= 2 * min_window; count = count * 7 / 8) {
-        const Line ramp = history.recent(count);
-        const int knee = size - count;
-        const Line before = history.fit(std::max(knee - count, 0), knee + 2);
-        if (std::abs(before.value - left_at) < 0.3 && before.rms < 0.25 && before.travel() < 0.4 &&
-            std::abs(ramp.slope) > min_pull_mps2 * tracks.geometry().mps2 &&
-            std::abs(offset.slope + ramp.slope) <
-                std::abs(ramp.slope) / 2 + 3 * offset.slope_error &&
-            history.ramps(count)) {
-            return std::abs(range) < 1 + std::abs(pair.range.recent(count).slope) * ramp.span;
-        }
+    const std::optional<Ramp> ramp = find_ramp(tracks.geometry(), elder);
+    if (!ramp) {
+        return false;
     }
-    return false;
+    const Line offset = pair.doppler.recent(2 * min_window);
+    const Line range = pair.range.recent(ramp->count),
+               own = younger.doppler.history.recent(ramp->count);
+    const double sign = std::copysign(1.0, ramp->rate);
+    // The stronger return pushes the estimate of the weaker away from itself.
+    const double beyond = sign * wrap(ramp->from - own.value, tracks.geometry().doppler_period);
+    return -sign * offset.value > 1.2 && beyond > -0.3 && beyond < 0.8 &&
+           sign * own.slope < std::min(3 * own.slope_error + 0.3 * std::abs(ramp->rate),
+                                       0.8 * std::abs(ramp->rate)) &&
+           std::abs(range.value) < 1 + std::abs(range.slope) * ramp->count;
 }
 
 } // namespace
@@ -169,7 +164,7 @@ void test_split(Tracks& tracks, const Pair& pair) {
         }
     }
     Track& target = pulled == &elder ? younger : elder;
-    if (!pulled || target.pull) {
+    if (!pulled || target.pull || is_artefact(tracks, *pulled)) {
         return;
     }
     const double now = tracks.now(), sign = pulled == &elder ? 1 : -1;

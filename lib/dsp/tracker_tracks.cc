@@ -111,7 +111,7 @@ Separation Tracks::gate(const Track& track) const {
     // A return that crosses cells within one CPI is smeared over them.
     const double width = gate_cells + std::clamp(0.05 * (elapsed - 1), 0.0, gate_cells);
     return {width + std::min(0.5 * std::abs(track.range.rate), max_smear_cells),
-            width + std::min(0.5 * std::abs(track.doppler.rate), d_geometry.doppler_period / 32)};
+            width + std::min(0.5 * std::abs(track.doppler.rate), d_geometry.doppler_period / 12)};
 }
 
 void Tracks::propose(const std::vector<Plot>& returns) {

@@ -44,6 +44,8 @@ struct Geometry {
     double unexplained(double rate) const { return wrap(rate, blind_rate()); }
     //! Under half the slowest pull of interest (50 m/s), and above any oscillator's wander.
     double min_pull_rate() const { return 20 * mps; }
+    //! The gentlest of interest is 10 m/s².
+    double min_pull_acceleration() const { return 3 * mps2; }
     //! By how much the range rate of a real target may differ from its Doppler's.
     double rate_tolerance() const { return std::min(5 * mps, blind_rate() / 100); }
 };

@@ -64,6 +64,21 @@ def test_a_change_of_gain_is_not_jamming(background, gain, flags):
     assert [(each["label"], each["flags"]) for each in found] == [("none", flags)]
 
 
+def test_repeated_noise_at_the_clutters_doppler_is_told_from_a_new_target():
+    def reflectors(seed, count, power):
+        rng = np.random.default_rng(seed)
+        ranges_m = rng.uniform(0, 15000, count)
+        targets = [Target(range_m, 0, 10 * np.log10(power / count)) for range_m in ranges_m]
+        return SceneStream(RADAR, seed, targets).cpi(0).iq
+
+    clutter = reflectors(0, 300, 100)
+    background = learn_background(RADAR, clutter)
+    repeated = np.tile(noise(clutter[: int(RADAR.stride)], 300), RADAR.pulses)
+    echo = SceneStream(RADAR, 0, [Target(6000, 0, 40)]).cpi(0).iq - SceneStream(RADAR, 0).cpi(0).iq
+    labels = [against(background, clutter + more, "none")[0]["label"] for more in (repeated, echo)]
+    assert labels == ["NC", "none"]
+
+
 def test_jammed_and_broken_cpis_are_not_learnt(background):
     iq = scene(0, 20)
     iq[: 5 * RADAR.cpi_samples] += noise(iq, 100)[: 5 * RADAR.cpi_samples]

@@ -60,6 +60,29 @@ def test_contradiction_needs_no_sight_of_the_echo(kind, pull):
     assert found[-1, :2].tolist() == [kind, CONTRADICTION]
 
 
+def test_a_slow_doppler_ramp_is_betrayed_by_a_straight_range():
+    radar = RADAR.replace(pulses=16, carrier=9.4e9)
+    ramp = target(radar=radar, cpis=400, level_db=45, acceleration_mps2=10)
+    assert not track([ramp], radar)[0][:, 0].any()
+    ramp.range_m = target(radar=radar, cpis=400).range_m
+    assert track([ramp], radar)[0][-1, :2].tolist() == [VGPO, CONTRADICTION]
+
+
+def test_a_jump_to_the_doppler_that_matches_the_walk():
+    echo = target()
+    false = pulled(RADAR, echo, START, 100)
+    false.closing_mps -= 100
+    assert (track([echo, false])[0][100:, :2] == [RVGPO, SPLIT]).all()
+
+
+def test_the_label_returns_after_the_false_return_has_crossed_clutter():
+    echo = target()
+    false = pulled(RADAR, echo, START, 0, 40)
+    false.level_db[80:130] = 0
+    found, _ = track([echo, false])
+    assert found[[79, 100, 140], 0].tolist() == [VGPO, NONE, VGPO]
+
+
 def test_a_pull_that_began_before_the_recording():
     echo = target()
     found, returns = track([echo, pulled(RADAR, echo, -200, 150), *bystanders()])
@@ -110,6 +133,14 @@ def with_image():
     return [target(level_db=60), image, *bystanders()]
 
 
+def with_phase_noise():
+    rng = np.random.default_rng(7)
+    ridge = [target(level_db=level) for level in range(20, 34)]
+    for each in ridge:
+        each.closing_mps = rng.uniform(0, BLIND_MPS, CPIS)
+    return [target(level_db=70), *ridge]
+
+
 CLEAN = {
     "crossing": crossing(-200),
     "crossing slowly": crossing(6),
@@ -122,6 +153,7 @@ CLEAN = {
     "unrelated CPIs": unrelated(),
     "extended": extended(),
     "I/Q image": with_image(),
+    "phase noise": with_phase_noise(),
 }
 
 
