@@ -80,6 +80,13 @@ def test_a_failing_subscriber_ends_the_run_and_the_others_hear_why():
     assert "ZeroDivisionError" in records[-2]["message"]
 
 
+def test_a_verdict_that_cannot_even_finish_still_ends_the_run(monkeypatch):
+    monkeypatch.setattr("gnuradio.jamrec.verdict.Judge.judge", lambda *_: 1 / 0)
+    monkeypatch.setattr("gnuradio.jamrec.verdict.Judge.finish", lambda *_: 1 / 0)
+    records = run_chain(RADAR, noise(3 * CPI))
+    assert [record["type"] for record in records] == ["start", "error", "end"]
+
+
 def test_a_wrong_sample_rate_is_an_error_record():
     records = run_chain(RADAR, noise(3 * CPI), [tag(0, "rx_rate", 11e6)])
     assert [record["type"] for record in records] == ["start", "error", "end"]

@@ -23,7 +23,7 @@ from ..session import (
     load_classifier,
     opening_record,
 )
-from .base import DONE, Buffers, RecordWriter, describe
+from .base import DONE, Buffers, RecordWriter, describe, report
 from .classifier import SCORES
 
 VIEWS, FRAMES, OUTPUTS = range(3)
@@ -65,7 +65,6 @@ class adf_verdict(RecordWriter):
         self._delivery = threading.RLock()
         self._started = self._concluded = self._aborted = self._starved = False
         self.finished = threading.Event()
-        self.on_failure = self.abort
         #: The views block, where known: its totals are fresher, and its failure has a message.
         self.upstream: Any = None
         #: Holds the first record back until it returns True. It should wait briefly, not spin.
@@ -165,13 +164,17 @@ class adf_verdict(RecordWriter):
             self.note_failure(RunError(self.upstream.failure()))
         elif self._session.ending == Kind.FAILURE:
             self.note_failure(RunError("the views block failed: its log has the cause"))
-        closing = self._session.finish()
+        try:
+            closing = self._session.finish()
+        except Exception as error:  # Whatever has gone wrong, the run must still end.
+            closing = []
+            self.note_failure(error)
         reason = "stopped" if self._session.ending is None else "finished"
         if self.failure is not None:
             reason = "failed"
             closing.append(records.error(describe(self.failure)))
             if not self._quiet:
-                self.report(self.failure)
+                report(self.failure)
         self._concluded = True
         self._emit(Batch([*closing, records.end(reason=reason, **self.counts())]))
         self.finished.set()

@@ -20,7 +20,16 @@ Buffers = Sequence[np.ndarray]
 def describe(error: Exception) -> str:
     """One line for an `error` record."""
     expected = isinstance(error, InputError | RunError | OSError)
-    return str(error) if expected else f"{type(error).__name__}: {error}"
+    return printable(error if expected else f"{type(error).__name__}: {error}")
+
+
+def printable(text: object) -> str:
+    """JSON cannot hold the bytes of a file name that is not UTF-8."""
+    return str(text).encode(errors="backslashreplace").decode()
+
+
+def report(error: Exception) -> None:
+    print(f"jamrec: the flowgraph failed: {describe(error)}", file=sys.stderr)
 
 
 class GuardedBlock(gr.basic_block):
@@ -30,7 +39,7 @@ class GuardedBlock(gr.basic_block):
         super().__init__(name, in_sig, out_sig)
         self.set_tag_propagation_policy(gr.TPP_DONT)
         self.failure: Exception | None = None
-        self.on_failure: Callable[[Exception], None] = self.report
+        self.on_failure: Callable[[Exception], None] = report
 
     def process(self, inputs: Buffers, outputs: Buffers) -> int:
         """Like `general_work`: consumes its inputs, and returns the items written or DONE."""
@@ -58,9 +67,6 @@ class GuardedBlock(gr.basic_block):
             self.failure = error
             self.on_failure(error)
             return DONE
-
-    def report(self, error: Exception) -> None:
-        print(f"jamrec: the flowgraph failed: {describe(error)}", file=sys.stderr)
 
 
 class RecordWriter(GuardedBlock):

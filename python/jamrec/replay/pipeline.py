@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from gnuradio import gr
 
+from ..blocks.base import printable
 from ..blocks.chain import recognition_chain
 from ..blocks.source import recording_source
 from ..errors import InputError, RunError
@@ -68,8 +69,3 @@ def replay_recording(
             f"the input ended after {counts['samples']} samples, and one CPI needs "
             f"{recording.radar.cpi_samples}: send more, or lower pulses in the profile"
         )
-
-
-def printable(path: object) -> str:
-    """JSON cannot hold the bytes of a file name that is not UTF-8."""
-    return str(path).encode(errors="backslashreplace").decode()
