@@ -60,8 +60,8 @@ AnchorView::AnchorView(const Radar& radar, const DopplerRows& doppler, const Ran
           d_stft.size(),
           Axis::centred(0, radar.sweep * tile_bandwidths * d_stft.size() / d_cell, tile_bands))),
       d_filter(PulseFilters(radar, d_forward.size()).phase_only), d_segment(d_forward.size()),
-      d_other(d_forward.size()), d_spectrum(d_forward.size()), d_band(d_inverse.size()),
-      d_compressed(d_inverse.size()),
+      d_other(std::max(d_forward.size(), map.columns)), d_spectrum(d_forward.size()),
+      d_band(d_inverse.size()), d_compressed(d_inverse.size()),
       d_around(std::max(tile_delays * d_group * d_stft.hop() + d_stft.span(), d_gate.span()) + 2),
       d_power(std::max({d_forward.size(), d_inverse.size(), map.columns, map.rows})),
       d_frames(std::max(tile_delays * d_group * d_stft.size(), d_gate.size())) {
@@ -79,7 +79,11 @@ void AnchorView::extract(const Anchor& anchor) {
     d_doppler.read(bin, start, size, d_segment.data());
     // With no taper, a line between two rows loses up to 4 dB in either alone.
     const float offset = anchor.bin - bin;
-    if (d_doppler.lobe == 1 && std::abs(offset) > 0.15f) {
+    if (anchor.null.side) {
+        const int other = d_doppler.signed_bin(wrap(bin + anchor.null.side, d_map.rows));
+        d_doppler.read(other, start, size, d_other.data());
+        add_scaled(d_other.data(), anchor.null.gain, d_segment.data(), size);
+    } else if (d_doppler.lobe == 1 && std::abs(offset) > 0.15f) {
         const float own = 1 - std::abs(offset), scale = 1 / std::hypot(own, offset);
         d_doppler.read(bin + (offset > 0 ? 1 : -1), start, size, d_other.data());
         add_scaled(d_segment.data(), own * scale - 1, d_segment.data(), size);
@@ -175,7 +179,8 @@ void AnchorView::raw_cuts(float* cuts, Scalars& scalars) {
 void AnchorView::map_cuts(const Anchor& anchor, float* cuts, Scalars& scalars) {
     const int columns = d_map.columns;
     const float floor = d_map.cfar.floor();
-    power(d_map.row(std::lround(anchor.bin)), d_power.data(), columns);
+    power(nulled_row(d_map, std::lround(anchor.bin), anchor.null, d_other), d_power.data(),
+          columns);
     resample_max(d_power.data(), columns, Axis::centred(anchor.column, columns, cut_points),
                  cut(cuts, whole_range));
     scalars.put(log_scale(cut(cuts, whole_range), cut_points, 4 * floor) / 30);
@@ -266,6 +271,7 @@ void AnchorView::write(const Anchor& anchor, const Anchor& first, float* tiles, 
     raw_cuts(cuts, scalars);
     map_cuts(anchor, cuts, scalars);
     doppler_cut(anchor, cut(cuts, doppler), scalars);
+    scalars.put(anchor.null.side != 0);
 
     const double frame = double(d_radar.row_length()) / d_map.frames;
     const double length = d_radar.pulse_samples() / frame;

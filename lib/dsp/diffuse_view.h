@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dsp/range_doppler_map.h"
+#include "dsp/anchors.h"
 #include "dsp/resample.h"
 
 namespace gr::jamrec::dsp {
@@ -16,8 +16,8 @@ public:
 
     void update();
 
-    //! The delay, in input samples, at which diffuse power stands out, if it does anywhere.
-    std::optional<double> peak_delay() const;
+    //! Where diffuse power stands out, if it does anywhere.
+    std::optional<Anchor> peak() const;
     //! Writes the tile around a delay and returns its top in dB over the estimate's own noise.
     float tile(double delay, float* out) const;
     //! How far power exceeds its mean in ever wider bands around a chirp that starts at `delay`.

@@ -3,6 +3,7 @@
 #include "dsp/anchor_view.h"
 #include "dsp/paper_views.h"
 #include "dsp/scene_view.h"
+#include "dsp/survey.h"
 
 namespace gr::jamrec::dsp {
 namespace {
@@ -13,7 +14,8 @@ using namespace shape;
 class CpiViews : public FrontEnd {
 public:
     CpiViews(const Radar& radar, const std::vector<float>& background_spectrum, Effort effort)
-        : d_analysis(radar, effort), d_diffuse(d_analysis.radar, d_analysis.map),
+        : d_analysis(radar, effort), d_survey(d_analysis.map, d_analysis.doppler),
+          d_diffuse(d_analysis.radar, d_analysis.map),
           d_anchor(d_analysis.radar, d_analysis.doppler, d_analysis.map, d_diffuse, effort),
           d_scene(d_analysis, d_diffuse, background_spectrum) {}
 
@@ -23,7 +25,7 @@ public:
         d_analysis.run(cpi, layout(), item);
         d_diffuse.update();
         const std::vector<Anchor> chosen = choose_anchors(
-            d_analysis.map, d_analysis.doppler, d_analysis.returns, d_diffuse.peak_delay());
+            d_analysis.map, d_analysis.doppler, d_survey, d_analysis.returns, d_diffuse.peak());
         for (std::size_t i = 0; i < chosen.size(); ++i) {
             d_anchor.write(chosen[i], chosen.front(),
                            item + layout().offset("pc_tf") + i * 2 * tile_bands * tile_delays,
@@ -35,6 +37,7 @@ public:
 
 private:
     Analysis d_analysis;
+    Survey d_survey;
     DiffuseView d_diffuse;
     AnchorView d_anchor;
     SceneView d_scene;
