@@ -1,3 +1,4 @@
+import itertools
 import json
 import signal
 import subprocess
@@ -6,8 +7,12 @@ from pathlib import Path
 
 import pytest
 import zmq
+from gnuradio import uhd
 from gnuradio.jamrec.cli.main import main
 from gnuradio.jamrec.live.simulated import DEMO_RADAR
+from gnuradio.jamrec.live.virtual_radio import virtual_radio
+from gnuradio.jamrec.simulation.scenarios import scenario
+from live.fake_radios import fake_usrp
 
 ROOT = Path(__file__).parents[2]
 PROFILE = str(ROOT / "examples/radars/demo.toml")
@@ -19,7 +24,7 @@ def parse(text):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_closes_the_spell_and_ends_cleanly(number):
-    command = [sys.executable, ROOT / "apps/jamrec_live.py", "--simulate", "ISRR", "--json"]
+    command = [sys.executable, ROOT / "apps/jamrec_live.py", "--simulate", "SMSP", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as live:
         found = [json.loads(live.stdout.readline())]
         while found[-1]["type"] != "event":
@@ -30,7 +35,7 @@ def test_a_signal_closes_the_spell_and_ends_cleanly(number):
     assert live.returncode == 0
     start, *_, closing, end = found
     assert start["source"] == "simulator"
-    assert (closing["type"], closing["state"], closing["label"]) == ("event", "end", "ISRR")
+    assert (closing["type"], closing["state"], closing["label"]) == ("event", "end", "SMSP")
     assert end["classified"] == sum(record["type"] == "cpi" for record in found)
     assert end["classified"] + end["skipped"] == end["samples"] // DEMO_RADAR.cpi_samples
 
@@ -47,12 +52,29 @@ def test_a_silent_radio_gets_heartbeats_and_then_the_watchdog(capfd):
     assert errors.count("\n") == 1
 
 
-def test_people_are_told_the_news(capfd):
-    assert main(["live", "--simulate", "DFT", "--duration", "1.5"]) == 0
-    lines = capfd.readouterr().out.splitlines()
-    assert "started: simulator at 2 MS/s" in lines[0]
-    assert "jamming at CPI 0: DFT" in lines[1]
-    assert "CPIs classified" in lines[-1]
+def test_a_usrp_that_rounds_its_rate_and_overflows(capfd, monkeypatch):
+    delivered = DEMO_RADAR.replace(sample_rate=1e8 / 48)
+
+    def chunks():
+        for cpi in itertools.islice(scenario("SMSP", delivered, seed=0), 10):
+            if cpi.index == 5:
+                source.overflow(1234)
+            yield cpi.iq
+
+    source = virtual_radio(chunks(), delivered.rate, 1.3e9)
+    settings = fake_usrp(monkeypatch, get_samp_rate=delivered.rate, get_center_freq=1.3e9)
+    for name in ("set_samp_rate", "set_center_freq", "set_time_now", *settings.answers):
+        setattr(source, name, getattr(settings, name))
+    monkeypatch.setattr(uhd, "usrp_source", lambda *_: source)
+
+    assert main(["live", "--usrp", "--radar", PROFILE]) == 0
+    assert [line[10:].partition(", conf")[0] for line in capfd.readouterr().out.splitlines()] == [
+        "started: USRP at 2.08333333 MS/s",
+        "jamming at CPI 0: SMSP",
+        "gap of 1234 samples",
+        "SMSP ended after 10 CPIs",
+        "ended: 9 CPIs classified, 0 skipped, 1 lost",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ class LiveSession:
         while not self._chain.finished.wait(TICK_S):
             if stop_requested() or self._chain.failure or time.monotonic() >= end:
                 return
-            before, delivered = delivered, self._radio.block.nitems_written(0)
+            before, delivered = delivered, self._chain.counts()["samples"]
             # Counted in ticks: the clock would also count the time this process was suspended.
             silent_s = silent_s + TICK_S if delivered == before else 0.0
             if silent_s >= watchdog_s:

@@ -8,7 +8,7 @@ from ..publisher import complete_address
 
 def subscribe(address: str, max_message_bytes: int) -> zmq.Socket:
     """Connects, and keeps reconnecting, to a publisher that need not be running yet."""
-    socket = zmq.Context.instance().socket(zmq.SUB)
+    socket: zmq.Socket = zmq.Context.instance().socket(zmq.SUB)
     socket.linger = 0
     socket.maxmsgsize = max_message_bytes
     socket.subscribe(b"")
