@@ -8,7 +8,8 @@
 
 namespace gr::jamrec::dsp {
 
-const cf32* nulled_row(const RangeDopplerMap& map, int row, Null null, Buffer<cf32>& scratch) {
+const cf32* nulled_row(const RangeDopplerMap& map, int row, const Null& null,
+                       Buffer<cf32>& scratch) {
     if (!null.side) {
         return map.row(row);
     }

@@ -8,7 +8,7 @@ namespace gr::jamrec::dsp {
 struct Null {
     int side = 0;
     cf32 gain;
-    int column = 0; //!< where that line peaks
+    double column = 0; //!< where that line peaks
 };
 
 //! A place in the range-Doppler map that the network gets a close view of.
@@ -24,7 +24,8 @@ struct Anchor {
 };
 
 //! A row of the map with a null applied, in `scratch` if it needs one.
-const cf32* nulled_row(const RangeDopplerMap& map, int row, Null null, Buffer<cf32>& scratch);
+const cf32* nulled_row(const RangeDopplerMap& map, int row, const Null& null,
+                       Buffer<cf32>& scratch);
 
 class Survey;
 
