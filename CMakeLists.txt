@@ -12,7 +12,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # No -march: vector code is chosen at run time. No -ffast-math: NaN has to stay detectable.
-add_compile_options(-Wall -Wextra -fno-math-errno -fno-trapping-math -fopenmp-simd
+add_compile_options(-Wall -Wextra -Wno-psabi -fno-math-errno -fno-trapping-math -fopenmp-simd
                     $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 
 include(GNUInstallDirs)

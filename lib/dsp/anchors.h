@@ -8,7 +8,7 @@ namespace gr::jamrec::dsp {
 struct Null {
     int side = 0;
     cf32 gain;
-    double column = 0; //!< where that line peaks
+    int column = 0; //!< where that line peaks
 };
 
 //! A place in the range-Doppler map that the network gets a close view of.

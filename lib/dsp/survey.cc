@@ -75,7 +75,7 @@ Null Survey::null_for(int row) const {
         std::norm(at(side)) <= std::norm(at(0))) {
         return {};
     }
-    return {side, -at(0) / at(side), double(column)};
+    return {side, -at(0) / at(side), column};
 }
 
 void Survey::prepare(int row, bool strongest) {
