@@ -48,7 +48,8 @@ def _header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
             return np.lib.format.read_array_header_1_0(file)
         return np.lib.format.read_array_header_2_0(file)
     except (ValueError, TypeError, SyntaxError, tokenize.TokenError) as error:
-        raise InputError(f"its NumPy header is damaged: {error!s:.100}") from None
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"its NumPy header is damaged: {reason:.100}") from None
 
 
 def _transposed(stored: StoredSamples, pulses: int, pulse_length: int) -> Samples:

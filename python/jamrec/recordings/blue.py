@@ -27,8 +27,8 @@ def read(file: IO[bytes], selection: Selection) -> Contents:
     fixed, adjunct = _headers(file)
     if fixed["detached"]:
         raise InputError("is a detached Blue header: give its .det file, with --format")
-    if "xdelta" not in adjunct or adjunct["xunits"] == _HERTZ:
-        raise InputError(f"is a Blue file of type {fixed['type']} that holds no time series")
+    if adjunct["xunits"] == _HERTZ:
+        raise InputError("is a Blue file of spectra, not of IQ samples in time")
     mode, component = fixed["format"]
     if mode == "S":
         raise real_valued(f"Blue format {fixed['format']}")
@@ -62,7 +62,10 @@ def _headers(file: IO[bytes]) -> tuple[dict[str, Any], dict[str, Any]]:
         raise InputError("is a Blue file cut off inside its header: copy it again")
     if head[4:8] != head[8:12]:
         raise InputError("is a Blue file whose header and data differ in byte order: convert it")
-    block, extended = struct.unpack_from("<2i" if head[4:8] == b"EEEI" else ">2i", head, 24)
+    order = "<" if head[4:8] == b"EEEI" else ">"
+    block, extended, kind = struct.unpack_from(f"{order}2i16xi", head, 24)
+    if kind not in (1000, 1001, 2000):
+        raise InputError(f"is a Blue file of type {kind}: convert it to type 1000 or 2000")
     if not 0 <= extended <= _MAX_EXTENDED_BYTES or block < 0:
         raise InputError(f"its Blue keywords take {extended} bytes: the limit is 1 MiB")
     try:

@@ -32,6 +32,8 @@ def read(file: IO[bytes], selection: Selection, files: contextlib.ExitStack) -> 
     except (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError) as error:
         reason = str(error).partition("\n")[0].rstrip(":")
         raise InputError(f"is not a whole SigMF archive ({reason}): copy it again") from None
+    except (RuntimeError, UnicodeDecodeError) as error:  # zipfile's, for passwords and odd methods
+        raise InputError(f"cannot be read in place ({error}): unpack it first") from None
 
 
 def _read_zip(file: IO[bytes], selection: Selection, files: contextlib.ExitStack) -> Contents:
