@@ -94,3 +94,17 @@ def test_new_classes_leave_the_other_outputs_as_they_were():
     new = [17 * head + 12 + extra for head in range(3) for extra in range(2)]
     outputs = np.delete(grown(items).detach().numpy(), new, axis=1)
     np.testing.assert_allclose(outputs, network(items), atol=1e-5)
+
+
+def test_the_cpus_training_path_computes_the_same_function_and_gradients():
+    network = shaken(jamrec.MDFNet.preset("compact")).requires_grad_()
+    items = torch.randn(12, network.layout.network_size)
+    for view in network.branches:
+        network.layout.field(items, view)[::2, 1:] = 0
+    results = []
+    for shortcuts in (False, True):
+        for branch in network.branches.values():
+            branch.training = branch.backbone.training = shortcuts
+        outputs = network(items)
+        results.append((outputs, torch.autograd.grad(outputs.sum(), list(network.parameters()))))
+    torch.testing.assert_close(*results, atol=1e-3, rtol=1e-3)

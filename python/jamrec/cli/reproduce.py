@@ -91,6 +91,7 @@ def _ablations(args: argparse.Namespace) -> tuple:
         weight_decay=0.1,
         steps=args.steps,
         validations=4,
+        half_on_cpu=True,
         graphs=not args.no_graphs,
     )
     resources = Resources(args.workers, args.pool_gb and args.pool_gb * 10**9)

@@ -137,7 +137,9 @@ def _adjusted(plan: Plan, args: argparse.Namespace) -> Plan:
     changes = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
     if args.steps or args.minutes:
         changes |= {"steps": args.steps, "minutes": args.minutes}
-    recipe = dataclasses.replace(plan.recipe, graphs=not args.no_graphs, **changes)
+    recipe = dataclasses.replace(
+        plan.recipe, half_on_cpu=True, graphs=not args.no_graphs, **changes
+    )
     examples = args.examples or plan.examples
     if args.steps and not examples:
         examples = min(args.steps * recipe.batch, _DEFAULT_EXAMPLES)

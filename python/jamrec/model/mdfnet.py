@@ -13,10 +13,13 @@ from ..labels import TYPES
 from .dmff import DMFF, Concatenation, as_tokens
 from .export import restore
 from .file import ModelFile
-from .moganet import backbone
+from .moganet import Backbone
 from .outputs import JNR_SCALE_DB, PRESENCE
 from .presets import PRESETS, Architecture, Stage
 from .scalars import ScalarEncoder
+
+# The CPU's kernels are generated anew for each batch size, so there should be few sizes.
+_TILE_MULTIPLE = 16
 
 
 class Branch(nn.Module):
@@ -25,7 +28,7 @@ class Branch(nn.Module):
     def __init__(self, shape: Sequence[int], stages: Sequence[Stage], token_width: int) -> None:
         super().__init__()
         self.anchors, *self.tile = shape
-        self.backbone = backbone(self.tile[0], stages, flat=self.tile[1] == 1)
+        self.backbone = Backbone(self.tile[0], stages, flat=self.tile[1] == 1)
         with torch.no_grad():
             self.width, *self.grid = self.backbone.eval()(torch.zeros(1, *self.tile)).shape[1:]
         self.backbone.train()
@@ -36,10 +39,23 @@ class Branch(nn.Module):
             self.width, self.grid = token_width, [self.anchors, 1]
 
     def forward(self, tiles: Tensor) -> Tensor:
-        features = self.backbone(tiles.reshape(-1, *self.tile))
+        tiles = tiles.reshape(-1, *self.tile)
         if self.summary is None:
-            return as_tokens(features)
-        return self.summary(features.flatten(1)).reshape(-1, self.anchors, self.width)
+            return as_tokens(self.backbone(tiles))
+        if self.training and tiles.is_cpu:
+            kept, places = _without_repeated_blanks(tiles)
+            tokens = self.summary(self.backbone(tiles[kept]).flatten(1)).index_select(0, places)
+        else:
+            tokens = self.summary(self.backbone(tiles).flatten(1))
+        return tokens.reshape(-1, self.anchors, self.width)
+
+
+def _without_repeated_blanks(tiles: Tensor) -> tuple[Tensor, Tensor]:
+    """Which tiles to compute, and where each tile's result then is. Two in five are blank."""
+    blank = tiles.flatten(1).abs().amax(dim=1) == 0
+    order = blank.argsort(stable=True)
+    count = (int((~blank).sum()) // _TILE_MULTIPLE + 1) * _TILE_MULTIPLE
+    return order[:count], order.argsort().clamp(max=count - 1)
 
 
 class Head(nn.Module):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Mapping
 
 import torch
@@ -10,14 +11,15 @@ from torch import Tensor, nn
 from .loss import head_logits, losses
 from .pool import Pool
 from .rows import RowFormat
+from .stepper import half_precision
 from .task import Task
 
 _WEAKEST_JNR_DB = -20
 
 
 def predict(network: nn.Module, inputs: Tensor, batch: int, fast: bool = False) -> Tensor:
-    """`fast` allows the half precision of training on a GPU."""
-    precision = torch.autocast(inputs.device.type, torch.bfloat16, enabled=fast and inputs.is_cuda)
+    """`fast` allows the half precision of training."""
+    precision = half_precision(inputs.device) if fast else contextlib.nullcontext()
     with torch.no_grad(), precision:
         # The last batch is filled up, because cuDNN tunes itself anew for every shape.
         indices = torch.arange(len(inputs) + -len(inputs) % batch, device=inputs.device)

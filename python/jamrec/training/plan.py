@@ -67,7 +67,7 @@ def mixes(count: int, radar: Radar | None = None) -> dict[str, Validation]:
 
 def general(architecture: Architecture, seed: int, on_gpu: bool) -> Plan:
     """For any radar, on every kind of scene that the simulator knows."""
-    batch, learning_rate, validation = (1024, 3e-3, 50_000) if on_gpu else (128, 2e-3, 5_000)
+    batch, learning_rate, validation = (1024, 3e-3, 50_000) if on_gpu else (256, 2e-3, 5_000)
     return Plan(
         architecture=architecture,
         recipe=Recipe(
@@ -101,7 +101,7 @@ def specialised(start: ModelFile, radar: Radar, seed: int) -> Plan:
     return Plan(
         architecture=Architecture.from_dict(start.description["architecture"]),
         recipe=Recipe(
-            batch=128,
+            batch=256,
             learning_rate=3e-4,
             weight_decay=0.01,
             minutes=8,

@@ -23,6 +23,7 @@ class Recipe:
     validations: int = 10
     frozen_norms: bool = False  # keeps the batch norms' statistics, for fine-tuning
     may_keep_start: bool = True  # if the starting weights validate best
+    half_on_cpu: bool = dataclasses.field(default=False, compare=False)  # a GPU always does
     graphs: bool = dataclasses.field(default=True, compare=False)
     slice_minutes: float = dataclasses.field(default=math.inf, compare=False)
 

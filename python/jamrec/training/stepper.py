@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import functools
+from pathlib import Path
+
 import torch
 from torch import Tensor, nn
 
@@ -14,11 +17,23 @@ _MAX_GRADIENT_NORM = 2.0
 _STEPS_BEFORE_CAPTURE = 3
 
 
+@functools.cache
+def _cpu_has_bfloat16() -> bool:
+    return "avx512_bf16" in Path("/proc/cpuinfo").read_text()
+
+
+def half_precision(device: torch.device, on_cpu: bool = True) -> torch.autocast:
+    """bfloat16 where the hardware has it; emulated, it is slower than single precision."""
+    enabled = device.type == "cuda" or (on_cpu and _cpu_has_bfloat16())
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled, cache_enabled=False)
+
+
 class Stepper:
     def __init__(
         self, network: nn.Module, task: Task, recipe: Recipe, device: torch.device
     ) -> None:
         self._task, self._on_gpu = task, device.type == "cuda"
+        self._half_on_cpu = recipe.half_on_cpu
         self._parameters = [each for each in network.parameters() if each.requires_grad]
         self._network = network
         if team.size() > 1:
@@ -70,9 +85,7 @@ class Stepper:
 
     def _step(self, batch: tuple[Tensor, ...]) -> Tensor:
         self._optimizer.zero_grad()
-        with torch.autocast(
-            self._rate.device.type, torch.bfloat16, enabled=self._on_gpu, cache_enabled=False
-        ):
+        with half_precision(self._rate.device, self._half_on_cpu):
             loss = self._task.loss(self._network, *batch)
         loss.backward()
         nn.utils.clip_grad_norm_(self._parameters, _MAX_GRADIENT_NORM)
