@@ -6,6 +6,21 @@ namespace {
 constexpr double parted_range_cells = 1.6;
 constexpr double parted_doppler_bins = 1.2;
 
+//! Whether a false track that was picked up late came from `target`: run backwards, the two meet
+//! in range and in Doppler at once.
+bool came_from(const Tracks& tracks, const Track& pulled, const Track& target) {
+    const Geometry& geometry = tracks.geometry();
+    const auto course = [](const Axis& axis) { return axis.history.recent(8 * min_window); };
+    const double rate = course(pulled.range).slope - course(target.range).slope;
+    const double elapsed = tracks.separation(pulled, target).range / rate;
+    const double met = tracks.now() - elapsed;
+    const Line a = course(pulled.doppler), b = course(target.doppler);
+    const double doubt = 2 * (a.slope_error + b.slope_error) * elapsed;
+    return std::abs(rate) > geometry.min_pull_rate() && elapsed > 0 && met < pulled.born + 2 &&
+           doubt < 1 && target.level_db < pulled.level_db &&
+           std::abs(wrap(a.at(met) - b.at(met), geometry.doppler_period)) < 0.7 + doubt;
+}
+
 //! The echo that a false track has left, once it can be seen apart from it.
 const Track* find_target(Tracks& tracks, const Track& pulled) {
     const Geometry& geometry = tracks.geometry();
@@ -23,6 +38,9 @@ const Track* find_target(Tracks& tracks, const Track& pulled) {
         const double doppler =
             std::abs(wrap(track.doppler_at(now) - pull.target_doppler, geometry.doppler_period));
         double cost = range < 1.5 + doubt && doppler < 1 ? range : INFINITY;
+        if (std::isinf(cost) && came_from(tracks, pulled, track)) {
+            cost = geometry.range_period + std::abs(tracks.separation(track, pulled).range);
+        }
         if (!pull.target_seen_alone) {
             // Nobody saw where this pull began, but an axis that is not pulled gives it away.
             const Separation apart = tracks.separation(track, pulled);

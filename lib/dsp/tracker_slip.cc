@@ -24,7 +24,10 @@ std::optional<Ramp> find_ramp(const Geometry& geometry, const Track& track) {
     return std::nullopt;
 }
 
-bool on_trial(const Track& track) { return !track.pull && track.solid() && track.hit_rate > 0.7; }
+bool on_trial(const Track& track) {
+    return !track.pull && track.solid() && track.hit_rate > 0.7 &&
+           track.jitter < max_jitter * 2 / 3;
+}
 
 bool same_doppler(const Tracks& tracks, const Track& a, const Track& b) {
     return std::abs(tracks.separation(a, b).doppler) < 1;

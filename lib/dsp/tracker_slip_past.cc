@@ -47,7 +47,8 @@ Bend try_bend(Tracks& tracks, const Track& track, int count) {
     const double change = after.slope - before.slope;
     const double slipped = std::abs(after.at(now) - before.at(now));
     const double doubt = good_clock ? 0 : 2 * before.slope_error * (now - before.time);
-    const bool curves = track.doppler.history.recent(count).travel() > 0.2;
+    const Line doppler = track.doppler.history.recent(count);
+    const bool curves = doppler.travel() > 0.1 + 3 * doppler.rms;
     if ((!curves && after.rms > 0.12 + 0.1 * std::abs(change)) ||
         before.rms > 0.2 + 0.1 * std::abs(change) ||
         std::min(slipped, 1.4 * std::abs(change) * after.span) < convincing_cells(change) + doubt ||

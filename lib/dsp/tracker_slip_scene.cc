@@ -32,7 +32,7 @@ const Steady* find_witness(const Tracks& tracks, const std::vector<Steady>& stea
     return best;
 }
 
-bool contradicts(Tracks& tracks, const Steady& suspect, const Steady& witness) {
+bool contradicts(const Tracks& tracks, const Steady& suspect, const Steady& witness) {
     const Geometry& geometry = tracks.geometry();
     const Track& track = *suspect.track;
     const double rate = std::abs(geometry.unexplained(suspect.slip.slope - witness.slip.slope));
@@ -43,10 +43,9 @@ bool contradicts(Tracks& tracks, const Steady& suspect, const Steady& witness) {
     }
     // Simple simulators leave ranges alone, or to the drift of a clock.
     const bool keeps_station =
-        std::abs(suspect.range.slope - witness.range.slope) < geometry.min_pull_rate() &&
-        std::abs(tracks.separation(track, *witness.track).range) > 1;
+        std::abs(suspect.range.slope - witness.range.slope) < geometry.min_pull_rate();
     return suspect.range.travel() > 1 && !keeps_station && suspect.slip.excludes(rate / 2) &&
-           track.range.history.ramps(track.slip.size()) && !is_artefact(tracks, track);
+           track.range.history.ramps(track.slip.size());
 }
 
 //! With a wrong carrier, or Doppler of the wrong sign, every moving target would be a suspect.
@@ -75,7 +74,7 @@ void test_slip_against_scene(Tracks& tracks) {
     std::vector<Steady> steady;
     for (Track& track : tracks) {
         const int size = track.slip.size();
-        if (track.pull || !track.solid() || size < 2 * min_baseline) {
+        if (track.pull || !track.solid() || size < 2 * min_baseline || is_artefact(tracks, track)) {
             continue;
         }
         const Line slip = track.slip.recent(size);

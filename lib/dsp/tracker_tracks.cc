@@ -10,7 +10,7 @@ constexpr double max_speed_mps = 1500;
 constexpr double max_acceleration_mps2 = 150;
 constexpr double gate_cells = 1.5;
 constexpr double max_smear_cells = 8;
-constexpr int max_misses = 24;
+constexpr int sure_misses = 16, max_misses = 48;
 //! A false return may take this long to cross the clutter in Doppler.
 constexpr int max_false_misses = 200;
 //! Too far over the detection threshold to have faded in.
@@ -84,8 +84,9 @@ void Tracks::update(double time, const std::vector<Plot>& returns) {
         }
     }
     const auto lost = [](const Track& track) {
-        const bool smooth = track.hits >= min_baseline && track.jitter < max_jitter;
-        const int patience = smooth ? max_misses : std::min(2 * track.hits - 1, 6);
+        const bool smooth = track.hits >= 4 && track.jitter < max_jitter;
+        const int patience =
+            smooth ? std::min(3 * track.hits, max_misses) : std::min(2 * track.hits - 1, 6);
         return track.misses > (track.pull ? max_false_misses : patience);
     };
     d_tracks.erase(std::remove_if(d_tracks.begin(), d_tracks.end(), lost), d_tracks.end());
@@ -137,7 +138,7 @@ void Tracks::propose(const std::vector<Plot>& returns) {
             const double r = dr / limit.range, f = df / limit.doppler;
             const double level = (found.level_db - track.level_db) / 20;
             // After so long, only its strength says that a return is the same one.
-            if (track.misses > max_misses && std::abs(level) > 0.2) {
+            if (track.misses > sure_misses && std::abs(level) > 0.2) {
                 continue;
             }
             d_pairings.push_back({0.3 * rank + r * r + f * f + level * level, t, index});

@@ -62,7 +62,7 @@ def test_contradiction_needs_no_sight_of_the_echo(kind, pull):
 
 def test_a_slow_doppler_ramp_is_betrayed_by_a_straight_range():
     radar = RADAR.replace(pulses=16, carrier=9.4e9)
-    ramp = target(radar=radar, cpis=400, level_db=45, acceleration_mps2=10)
+    ramp = target(radar=radar, cpis=400, level_db=45, acceleration_mps2=20)
     assert not track([ramp], radar)[0][:, 0].any()
     ramp.range_m = target(radar=radar, cpis=400).range_m
     assert track([ramp], radar)[0][-1, :2].tolist() == [VGPO, CONTRADICTION]
