@@ -14,18 +14,9 @@ from ..recognizer import Recognizer
 from ..simulation import TEST_SEED, Example
 from ..verdict import Background
 from ..verdict.learning import learn_background
-from ..views import FrontEnd
 from .workers import parallel_map
 
 _CHUNK = 96
-
-
-class _PassingRecognizer(Recognizer):
-    """Most radars are met once, so timing FFT plans would cost more than it saves."""
-
-    def _new_front_end(self) -> FrontEnd:
-        spectrum = self._background and self._background.spectrum
-        return FrontEnd(self.radar, self._classifier.description["views"], spectrum, "estimate")
 
 
 @dataclass(frozen=True)
@@ -44,7 +35,8 @@ class Setup:
         return max(round(full * self.size / multiple), 1) * multiple
 
     def recognizer(self, radar: Radar, background: Background | None = None) -> Recognizer:
-        return _PassingRecognizer(radar, self.model, "cpu", background, self.vote)
+        # Most radars are met once, so timing FFT plans would cost more than it saves.
+        return Recognizer(radar, self.model, "cpu", background, self.vote, plan="estimate")
 
 
 @dataclass(frozen=True)
