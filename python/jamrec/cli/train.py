@@ -64,8 +64,8 @@ def run(args: argparse.Namespace) -> int:
     with team.joined(args.device) as device:
         on_gpu = device.type == "cuda"
         plan = _adjusted(_plan(args, on_gpu), args)
-        # On a CPU, training and making examples share the cores unless they take turns.
-        threads = 1 if on_gpu else max(team.cores() // (1 if plan.examples else 2), 1)
+        # Never every core: one thread that waits for its turn holds up all the others.
+        threads = 1 if on_gpu else max(team.cores() // 2, 1)
         workers = team.cores() if plan.examples else max(team.cores() - threads, 1)
         if "OMP_NUM_THREADS" not in os.environ:
             torch.set_num_threads(threads)
