@@ -27,7 +27,7 @@ _CLEAN_CPIS = 150
 
 class _Outcome(NamedTuple):
     truth: str
-    radar: int
+    radar: str
     #: CPIs from the parting to the first right label, which may come before it.
     delay_cpis: int | None
     held: bool
@@ -89,7 +89,8 @@ def _pulled(setup: Setup, index: int) -> _Outcome | None:
         early |= truth.index < PULL_START_CPI and record["label"] in PULL_OFF_TYPES
         if held and delay is None and truth.index >= pull.first_cpi:
             delay, pointed = truth.index - parted, _points_at_false(stream, truth, record)
-    return _Outcome(pull.label, index % len(_RADARS), delay, held, pointed, early)
+    radar = f"{stream.radar.bandwidth / 1e6:g} MHz, {stream.radar.pulses} pulses"
+    return _Outcome(pull.label, radar, delay, held, pointed, early)
 
 
 def _points_at_false(stream: SceneStream, truth: StreamCpi, record: Record) -> bool:

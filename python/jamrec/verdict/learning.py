@@ -67,7 +67,7 @@ class BackgroundLearner:
         profile = np.sort(mean_db[DOPPLER_BANDS])
         band_noise_db = noise_db * np.sqrt(BANDS / count)
         sloping = profile[BANDS * 3 // 8] - profile[0] > 0.5 + 2 * band_noise_db
-        return bool(unsteady or (sloping and self._radar.pulses >= BANDS))
+        return bool(unsteady or (sloping and self._radar.pulses > 1))
 
 
 def learn_background(radar: Radar, iq: np.ndarray) -> Background:
