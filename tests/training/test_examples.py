@@ -50,6 +50,7 @@ def test_any_acceptable_answer_is_as_good_as_another():
     acceptable = torch.tensor([[0, 1, 0], [1, 1, 0], [0, 0, 0]])
     expected = -torch.tensor([0.2, 0.3, 1.0]).log()
     torch.testing.assert_close(loss.set_loss(logits, acceptable)[:, 0], expected)
+    assert loss.set_loss(1e9 * logits, acceptable)[0] > 1e9
 
 
 def test_a_row_holds_its_truth_and_unknown_strength_gives_no_gradient():

@@ -16,7 +16,7 @@ from gnuradio.jamrec.model.classifier import load_model
 from gnuradio.jamrec.profile import save_profile
 from gnuradio.jamrec.recordings.sigmf_writer import SigmfWriter
 from gnuradio.jamrec.simulation import draw
-from gnuradio.jamrec.simulation.radars import RAJ_RADAR
+from gnuradio.jamrec.simulation.radars import barker
 from gnuradio.jamrec.training.fine_tuning import held_out
 
 RADAR = jamrec.Radar(sample_rate=1e7, bandwidth=5e6, pulse_width=12e-6, pri=5e-5, pulses=16)
@@ -55,14 +55,16 @@ def test_a_paused_run_ends_with_the_weights_of_an_unbroken_one(capsys):
 
 
 def test_specialising_keeps_the_default_unless_it_does_better(capsys):
-    harmful = ["--minutes=0.005", "--learning-rate=5", "--weight-decay=0"]
+    barker(9).tofile("barker.cf32")
+    Path("radar.toml").write_text(Path("radar.toml").read_text() + 'reference = "barker.cf32"')
+    harmful = ["--minutes=0.005", "--learning-rate=2", "--weight-decay=0"]
     assert main(["train", "--radar=radar.toml", *harmful, *SMALL]) == 0
     assert "starting weights are kept" in capsys.readouterr().err
     model, default = load_model("model.jamrec"), load_model()
     np.testing.assert_equal(model.weights, default.weights)
     assert model.description["calibration"] == default.description["calibration"]
-    assert not validity.outside(model.description, RADAR)
-    assert validity.outside(model.description, RAJ_RADAR)
+    assert not validity.outside(model.description, jamrec.Radar.load("radar.toml"))
+    assert validity.outside(model.description, RADAR)
 
 
 def test_recordings_teach_a_class_of_the_users_own():

@@ -22,7 +22,7 @@ def head_logits(outputs: Tensor) -> tuple[Tensor, Tensor]:
 def set_loss(logits: Tensor, acceptable: Tensor) -> Tensor:
     """Minus the log of the acceptable answers' summed probability; zero if none is marked."""
     forbidden = (acceptable == 0) & (acceptable.amax(dim=1, keepdim=True) > 0)
-    allowed = logits.masked_fill(forbidden.unsqueeze(1), -1e4)
+    allowed = logits.masked_fill(forbidden.unsqueeze(1), -torch.inf)
     return logits.logsumexp(dim=2) - allowed.logsumexp(dim=2)
 
 
