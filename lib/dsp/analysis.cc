@@ -15,9 +15,7 @@ Analysis::Analysis(const Radar& profile, Effort effort)
 
 double Analysis::delay(const Return& r) const {
     // The rows had their Doppler taken out, and a shifted chirp compresses at another delay.
-    const double shift = r.row / map.rows / radar.row_length();
-    const double samples = r.column * map.decimation -
-                           radar.sweep * shift * radar.cell_samples() * radar.pulse_samples();
+    const double samples = (r.column - map.coupling * r.row / map.rows) * map.decimation;
     return samples - radar.stride() * std::floor(samples / radar.stride());
 }
 

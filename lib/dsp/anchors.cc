@@ -51,7 +51,7 @@ std::vector<Anchor> choose_anchors(const RangeDopplerMap& map, const DopplerRows
         add_return(returns.front());
     }
 
-    std::vector<Anchor> candidates = survey.candidates();
+    std::vector<Anchor> candidates = survey.candidates(returns);
     if (diffuse) {
         const auto quiet =
             std::find(doppler.diffuse.begin() + map.rows / 3, doppler.diffuse.end(), true);

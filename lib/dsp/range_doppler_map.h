@@ -20,8 +20,9 @@ public:
     const int rows;
     const double decimation; //!< input samples in a column
     const int columns;
-    const float cell;  //!< columns in a range resolution cell
-    const float pulse; //!< columns in a pulse width
+    const float cell;     //!< columns in a range resolution cell
+    const float pulse;    //!< columns in a pulse width
+    const float coupling; //!< columns that a return moves for each PRF taken out of its Doppler
     Cfar cfar;
 
     //! Mean power spectra, in FFT order, of the diffuse rows and of the others.

@@ -78,8 +78,9 @@ public:
             cf32* row = d_map.row(bin + k);
             const cf32 gain = sign * weight(point.at.row - bin, k) * point.amplitude /
                               alias_phase(bin + k, point.at.column);
+            const float peak = point.at.column + alias_shift(bin + k);
             for (int i = 0, at = wrap(first, d_map.columns); i < count; ++i) {
-                const float cells = std::abs(first + i - point.at.column) / d_map.cell;
+                const float cells = std::abs(first + i - peak) / d_map.cell;
                 row[at] += gain * response_table[int(cells * response_steps + 0.5f)];
                 at = at + 1 == d_map.columns ? 0 : at + 1;
             }
@@ -115,14 +116,17 @@ private:
         return (k % 2 ? -1 : 1) * d_doppler.response(offset - k);
     }
 
-    // The map holds a bin past half the PRF as its alias, which turns once more over the row.
+    // The map holds a bin past half the PRF as its alias, which turns once more over the row. That
+    // is a shift in frequency, and so in a chirp's range.
+    int turns(int bin) const { return (bin - nearest_bin(bin)) / d_map.rows; }
+    float alias_shift(int bin) const { return -turns(bin) * d_map.coupling; }
     cf32 alias_phase(int bin, float column) const {
-        const int turns = (bin - nearest_bin(bin)) / d_map.rows;
         const float centre = (column + d_map.pulse / 2) / d_map.columns;
-        return turns ? std::polar(1.f, float(-2 * pi * turns * centre)) : 1;
+        return turns(bin) ? std::polar(1.f, float(-2 * pi * turns(bin) * centre)) : 1;
     }
 
     cf32 between(int bin, int eighth) const {
+        eighth += std::lround(phases * alias_shift(bin));
         const int phase = wrap(eighth, phases);
         const cf32* row = d_map.row(bin);
         cf32 value = 0;

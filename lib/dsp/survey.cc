@@ -110,6 +110,34 @@ bool Survey::peaks_here(int row, int block) const {
     return top <= 2 * own.means[block] && !beaten_by(-1) && !beaten_by(1);
 }
 
+// What the skirts of returns on other Doppler lines add to an anchor's window.
+float Survey::foreign_energy(const cf32* samples, const Anchor& at,
+                             const std::vector<Return>& returns) const {
+    const int half = std::ceil(2 * d_map.cell);
+    const auto columns_to = [&](const Return& r) {
+        return std::abs(circular(r.column, at.column, d_map.columns));
+    };
+    const auto bins_to = [&](const Return& r, float bin) {
+        return std::abs(circular(r.row, bin, d_map.rows));
+    };
+    const auto is_own = [&](const Return& r) {
+        return columns_to(r) < half && bins_to(r, at.bin) < 0.8f;
+    };
+    const auto own = std::find_if(returns.begin(), returns.end(), is_own);
+    const float line = own == returns.end() ? at.bin : own->row;
+    const float tolerance = own == returns.end() ? 0.8f : 0.35f;
+    float total = 0;
+    for (const Return& r : returns) {
+        const bool apart =
+            bins_to(r, line) > tolerance && (own == returns.end() || columns_to(r) > 2 * half);
+        if (apart && columns_to(r) < d_window / 2 && bins_to(r, at.bin) < d_doppler.lobe + 1 &&
+            r.contrast() > worth_a_null) {
+            total += energy_around(samples, d_map.columns, std::lround(r.column), half);
+        }
+    }
+    return (1 + point_sidelobes) * total;
+}
+
 // Jamming has much energy beyond the longest target, or at least beyond a point.
 float Survey::score(const cf32* samples, int column, float excess, float level) const {
     const auto within = [&](float columns) {
@@ -119,7 +147,7 @@ float Survey::score(const cf32* samples, int column, float excess, float level) 
     // Shape counts, and strength only until the shape is plain: strong targets are imperfect too.
     const auto weight = [&](float energy, float telling_share) {
         const float strength = std::log1p(std::min(energy / (level * d_window), 10.f));
-        return energy > window_noise(level)
+        return std::min(energy, excess) > window_noise(level)
                    ? strength * std::min(energy / excess / telling_share, 1.f)
                    : 0;
     };
@@ -151,7 +179,7 @@ Survey::Line Survey::line_at(int row, int column) const {
     return {std::clamp(offset, -0.49f, 0.49f), std::max(likeness(-1), likeness(1))};
 }
 
-void Survey::search(int row, std::vector<Anchor>& out) {
+void Survey::search(int row, const std::vector<Return>& returns, std::vector<Anchor>& out) {
     const Row& own = d_rows[row];
     const float row_level = level(own.means);
     // A row that is raised all along may be noise that repeats.
@@ -181,13 +209,14 @@ void Survey::search(int row, std::vector<Anchor>& out) {
         const bool like_weather = d_doppler.lobe > 1 && line.purity < 0.85f;
         const float weight =
             (like_ground ? 0.6f : 1) * (like_weather ? 0.4f : 1) * (own.null.side ? 0.7f : 1);
-        out.push_back({Anchor::spread, float(column), bin,
-                       weight * (score(samples, column, excess, row_level) + 0.15f * raised),
-                       row_level, own.null});
+        Anchor anchor{Anchor::spread, float(column), bin, 0, row_level, own.null};
+        const float own_excess = excess - foreign_energy(samples, anchor, returns);
+        anchor.score = weight * (score(samples, column, own_excess, row_level) + 0.15f * raised);
+        out.push_back(anchor);
     }
 }
 
-std::vector<Anchor> Survey::candidates() {
+std::vector<Anchor> Survey::candidates(const std::vector<Return>& returns) {
     const int strongest = index_of_largest(d_doppler.powers.data(), d_map.rows);
     for (int row = 0; row < d_map.rows; ++row) {
         prepare(row, row == strongest);
@@ -195,7 +224,7 @@ std::vector<Anchor> Survey::candidates() {
     std::vector<Anchor> found;
     for (int row = 0; row < d_map.rows; ++row) {
         if (d_rows[row].searched) {
-            search(row, found);
+            search(row, returns, found);
         }
     }
     return found;

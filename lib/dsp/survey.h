@@ -14,7 +14,7 @@ public:
 
     //! Every row's strongest windows, each 1.4 pulse widths long, with a score for how little they
     //! look like a target or like clutter.
-    std::vector<Anchor> candidates();
+    std::vector<Anchor> candidates(const std::vector<Return>& returns);
     //! The typical power of a row, from its lower quartile.
     float row_level(int row) const { return level(d_map.cfar.means(wrap(row, d_map.rows))); }
 
@@ -31,8 +31,10 @@ private:
 
     Null null_for(int row) const;
     void prepare(int row, bool strongest);
-    void search(int row, std::vector<Anchor>& out);
+    void search(int row, const std::vector<Return>& returns, std::vector<Anchor>& out);
     bool peaks_here(int row, int block) const;
+    float foreign_energy(const cf32* samples, const Anchor& at,
+                         const std::vector<Return>& returns) const;
     float score(const cf32* samples, int column, float excess, float level) const;
     Line line_at(int row, int column) const;
     float level(const float* means) const;

@@ -65,7 +65,7 @@ class FrontEnd:
         self._kernel = _dsp.FrontEnd(radar.native(), format, spectrum, plan == "measure")
 
     def process(self, iq: ArrayLike, starts: Sequence[int] | None = None) -> NDArray[np.float32]:
-        """An item for each CPI of `iq`: those at `starts`, or else every whole one from sample 0."""
+        """An item for each CPI of `iq`: those at `starts`, or else every whole one."""
         samples = np.ascontiguousarray(iq, np.complex64).reshape(-1)
         length = self.radar.cpi_samples
         if starts is None:
