@@ -73,16 +73,19 @@ void RangeDopplerMap::operator()(const DopplerRows& doppler) {
     }
     const int size = d_forward.size();
     const int half = std::min<int>(size / 2, d_band.size() / (2 * cell) + 1);
-    int diffuse_rows = 0;
+    int diffuse_rows = 0, next_look = 0;
     for (int index = 0; index < rows; ++index) {
         doppler.read(doppler.signed_bin(index), 0, size, d_samples.data());
-        const bool diffuse = doppler.diffuse[index];
-        if (diffuse) {
+        d_forward(d_samples.data(), d_spectrum.data());
+        if (!doppler.diffuse[index]) {
+            add_power(d_spectrum.data(), coherent_spectrum.data(), size);
+        } else if (index >= next_look) {
+            add_power(d_spectrum.data(), diffuse_spectrum.data(), size);
             d_stft.accumulate(d_samples.data(), frames, spectrogram.data());
             ++diffuse_rows;
+            // A taper makes a row so like the next that looking at both would add little.
+            next_look = index + std::min(doppler.lobe, 2);
         }
-        d_forward(d_samples.data(), d_spectrum.data());
-        add_power(d_spectrum.data(), (diffuse ? diffuse_spectrum : coherent_spectrum).data(), size);
         filter_band(d_spectrum, d_filter, d_centre, half, d_band);
         d_inverse(d_band.data(), row(index));
         power(row(index), d_power.data(), columns);
@@ -92,7 +95,7 @@ void RangeDopplerMap::operator()(const DopplerRows& doppler) {
     scale(diffuse_spectrum, 1.f / (float(size) * diffuse_rows));
     scale(coherent_spectrum, 1.f / (float(size) * rows));
     scale(spectrogram, 1.f / (float(frame_size) * diffuse_rows));
-    constexpr float rows_per_look[] = {1, 1.94f, 2.63f}; // a taper makes neighbours alike
+    constexpr float rows_per_look[] = {1, 1.06f, 1.32f};
     looks = std::max(1.f, diffuse_rows / rows_per_look[doppler.lobe - 1]);
 }
 
