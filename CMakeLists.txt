@@ -1,4 +1,5 @@
-cmake_minimum_required(VERSION 3.18...3.31)
+# GNU Radio's CMake files need FindPythonInterp, which the policies of 3.27 remove.
+cmake_minimum_required(VERSION 3.18...3.26)
 project(gr-jamrec LANGUAGES C CXX)
 
 option(JAMREC_GNURADIO "Build the blocks; without them only the kernels and training work" ON)
