@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from gnuradio.jamrec.doctor.companion import companion_platform
 
 ROOT = Path(__file__).parents[2]
 
@@ -11,12 +12,9 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture(scope="session")
 def companion():
     """Companion's core, with the stock blocks and ours."""
-    from gnuradio import gr
-    from gnuradio.grc.core.platform import Platform
-
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRC_BLOCKS_PATH", str(ROOT / "grc"))
-        platform = Platform(name="test", prefs=gr.prefs(), version=gr.version())
+        platform = companion_platform()
         platform.build_library()
     return platform
 

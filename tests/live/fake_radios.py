@@ -17,6 +17,7 @@ TYPES = {
     "time_spec_t": uhd.time_spec_t,
     "tune_request_t": uhd.tune_request_t,
     "List[str]": list,
+    "list[str]": list,
 }
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from gnuradio.jamrec.cli.main import main
 from gnuradio.jamrec.doctor import companion, runtime
+from gnuradio.jamrec.doctor.finding import Probe
 
 GRC = Path(__file__).parents[2] / "grc"
 
@@ -50,8 +51,7 @@ def test_a_crash_on_import_is_survived(break_import):
     assert "crashed" in runtime.check_blocks().detail
 
 
-def test_blocks_that_companion_cannot_see(monkeypatch):
-    monkeypatch.delenv("GRC_BLOCKS_PATH", raising=False)
-    monkeypatch.setenv("GR_CONF_GRC_GLOBAL_BLOCKS_PATH", "/nonexistent")
+def test_blocks_that_companion_cannot_see(monkeypatch, tmp_path):
+    monkeypatch.setattr(companion, "probe", lambda _: Probe(True, str(tmp_path), ""))
     finding = companion.check_block_path()
     assert (finding.status, finding.mend) == ("warn", f"export GRC_BLOCKS_PATH={GRC.resolve()}")

@@ -25,6 +25,7 @@ def parse(text):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_closes_the_spell_and_ends_cleanly(number):
     command = [sys.executable, ROOT / "apps/jamrec_live.py", "--simulate", "SMSP", "--json"]
+    command += ["--duration", "30"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as live:
         found = [json.loads(live.stdout.readline())]
         while found[-1]["type"] != "event":

@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
             stack.enter_context(closing(publisher))
         radio, radar = open_radio(args, radar)
         details = {"source": radio.name, "frequency": radio.frequency}
-        chain = recognition_chain(radar, live=True, details=details, **options)
+        chain = recognition_chain(radar, live=True, details=details, quiet=True, **options)
         session = LiveSession(radio, chain)
         if publisher is not None:
             chain.subscribe(publisher.send_batch)

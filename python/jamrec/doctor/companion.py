@@ -1,26 +1,36 @@
 """Whether GNU Radio Companion will list our blocks, and be able to run them."""
 
-import os
+import inspect
 import shlex
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
 from .finding import Finding, probe
 
 BLOCK_FILE = "jamrec_recognition_chain.block.yml"
-SEARCH_PATH = (
-    "import os; from gnuradio import gr; from gnuradio.grc.core.Config import Config\n"
-    "print(os.pathsep.join(Config(gr.version(), prefs=gr.prefs()).block_paths))"
-)
+
+
+def companion_platform() -> Any:
+    """Companion's core, configured as it is at start-up. GNU Radio 3.10 varies in what it takes."""
+    from gnuradio import gr
+    from gnuradio.grc.core.platform import Platform
+
+    offered = {"version": gr.version(), "prefs": gr.prefs(), "install_prefix": gr.prefix()}
+    taken = inspect.signature(Platform.Config).parameters
+    return Platform(**{name: value for name, value in offered.items() if name in taken})
 
 
 def check_block_path() -> Finding:
-    result = probe(SEARCH_PATH)
+    result = probe(
+        f"from {__name__} import companion_platform\n"
+        "print(*companion_platform().config.block_paths, sep='\\n')"
+    )
     if not result.passed:
         mend = "install GNU Radio Companion if you want it; the commands work without"
         return Finding("warn", "Block path", result.cause, mend)
-    for folder in filter(None, result.output.split(os.pathsep)):
+    for folder in filter(None, result.output.splitlines()):
         if found := next(Path(folder).rglob(BLOCK_FILE), None):
             return Finding("ok", "Block path", str(found.parent))
     installed = _installed_blocks()
