@@ -10,8 +10,7 @@ namespace gr::jamrec::sim {
 using turns_t = std::uint32_t;
 
 //! sin(2 pi turns / 2^32).
-inline float sine(turns_t turns)
-{
+inline float sine(turns_t turns) {
     const float x = static_cast<float>(static_cast<std::int32_t>(turns)) * 0x1p-32f;
     const float size = __builtin_fabsf(x);
     const float folded = size < 0.25f ? size : 0.5f - size;
@@ -24,16 +23,14 @@ inline float sine(turns_t turns)
 inline float cosine(turns_t turns) { return sine(turns + 0x40000000u); }
 
 //! The fraction of a number of cycles (of size under 2^51) as turns.
-inline turns_t to_turns(double cycles)
-{
+inline turns_t to_turns(double cycles) {
     constexpr double rounder = 0x1.8p52; // adding it leaves no bits for a fraction
     const double fraction = cycles - ((cycles + rounder) - rounder);
     return static_cast<turns_t>(static_cast<std::int32_t>(fraction * 0x1p31)) << 1;
 }
 
 //! The natural logarithm of a positive, normal number.
-inline float logarithm(float x)
-{
+inline float logarithm(float x) {
     constexpr std::int32_t root_half = 0x3f3504f3;
     std::int32_t bits;
     std::memcpy(&bits, &x, sizeof bits);

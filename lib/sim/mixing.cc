@@ -10,8 +10,7 @@ namespace gr::jamrec::sim {
 namespace {
 
 //! The part of a row that is heard, as offsets into the row.
-std::pair<std::int64_t, std::int64_t> heard(const Train& train, std::int64_t row)
-{
+std::pair<std::int64_t, std::int64_t> heard(const Train& train, std::int64_t row) {
     const std::int64_t low = row * train.window;
     const std::int64_t high =
         train.window ? std::min(low + train.window, train.cpi_length) : train.cpi_length;
@@ -21,32 +20,32 @@ std::pair<std::int64_t, std::int64_t> heard(const Train& train, std::int64_t row
 
 } // namespace
 
-void add_outer(const Train& train, const cf32* weights, const cf32* shapes, std::int64_t rank)
-{
+void add_outer(const Train& train, const cf32* weights, const cf32* shapes, std::int64_t rank) {
     for (std::int64_t row = 0; row < train.rows; ++row) {
         const auto [first, last] = heard(train, row);
-        for (std::int64_t k = 0; k < rank && first < last; ++k)
+        for (std::int64_t k = 0; k < rank && first < last; ++k) {
             dsp::add_scaled(shapes + k * train.row_length + first, weights[row * rank + k],
                             train.cpi + train.starts[row] + first, last - first);
+        }
     }
 }
 
-void add_rows(const Train& train, const cf32* samples, float gain)
-{
+void add_rows(const Train& train, const cf32* samples, float gain) {
     for (std::int64_t row = 0; row < train.rows; ++row) {
         const auto [first, last] = heard(train, row);
-        if (first < last)
+        if (first < last) {
             dsp::add_scaled(samples + row * train.row_length + first, gain,
                             train.cpi + train.starts[row] + first, last - first);
+        }
     }
 }
 
-void filter(const cf32* in, cf32* out, std::size_t count, const cf32* taps, std::size_t tap_count)
-{
+void filter(const cf32* in, cf32* out, std::size_t count, const cf32* taps, std::size_t tap_count) {
     // Overlap-save, on powers of two so that few plans serve every radar.
     std::size_t size = 1024;
-    while (size < std::min(3 * tap_count, count + tap_count))
+    while (size < std::min(3 * tap_count, count + tap_count)) {
         size *= 2;
+    }
     const dsp::Fft forward(size, dsp::Direction::forward), inverse(size, dsp::Direction::inverse);
     dsp::Buffer<cf32> block(size), spectrum(size), response(size);
     dsp::add_scaled(taps, 1.0f / size, block.data(), tap_count);

@@ -10,8 +10,7 @@
 namespace gr::jamrec::sim {
 namespace {
 
-inline std::uint32_t scramble(std::uint32_t x)
-{
+inline std::uint32_t scramble(std::uint32_t x) {
     x = (x ^ (x >> 16)) * 0x7feb352du;
     x = (x ^ (x >> 15)) * 0x846ca68bu;
     return x ^ (x >> 16);
@@ -19,8 +18,7 @@ inline std::uint32_t scramble(std::uint32_t x)
 
 } // namespace
 
-JAMREC_SIMD void gaussian(std::uint64_t seed, cf32* out, std::size_t count)
-{
+JAMREC_SIMD void gaussian(std::uint64_t seed, cf32* out, std::size_t count) {
     const auto low = static_cast<std::uint32_t>(seed),
                high = static_cast<std::uint32_t>(seed >> 32);
     float* parts = reinterpret_cast<float*>(out);
@@ -38,8 +36,7 @@ JAMREC_SIMD void gaussian(std::uint64_t seed, cf32* out, std::size_t count)
     }
 }
 
-JAMREC_SIMD void phasor(const double* cycles, cf32* out, std::size_t count)
-{
+JAMREC_SIMD void phasor(const double* cycles, cf32* out, std::size_t count) {
     float* parts = reinterpret_cast<float*>(out);
 #pragma omp simd
     for (std::size_t i = 0; i < count; ++i) {
@@ -50,18 +47,19 @@ JAMREC_SIMD void phasor(const double* cycles, cf32* out, std::size_t count)
 }
 
 JAMREC_SIMD void frequency_modulate(const float* modulation, double deviation, double centre,
-                                    cf32* out, std::size_t count)
-{
+                                    cf32* out, std::size_t count) {
     // Only the running sum is serial, so it has a loop to itself.
     std::array<turns_t, 1024> angles;
     turns_t angle = 0;
     for (std::size_t first = 0; first < count; first += angles.size()) {
         const std::size_t block = std::min(angles.size(), count - first);
 #pragma omp simd
-        for (std::size_t i = 0; i < block; ++i)
+        for (std::size_t i = 0; i < block; ++i) {
             angles[i] = to_turns(centre + deviation * modulation[first + i]);
-        for (std::size_t i = 0; i < block; ++i)
+        }
+        for (std::size_t i = 0; i < block; ++i) {
             angles[i] = angle += angles[i];
+        }
         float* parts = reinterpret_cast<float*>(out + first);
 #pragma omp simd
         for (std::size_t i = 0; i < block; ++i) {
