@@ -37,7 +37,9 @@ def run(args: argparse.Namespace) -> int:
 
     device = torch.device(pick_device(args.device))
     batch = 512 if device.type == "cuda" else 64
-    recipe = Recipe(batch=batch, learning_rate=3e-3, minutes=args.minutes, seed=args.seed)
+    recipe = Recipe(
+        batch=batch, learning_rate=3e-3, minutes=args.minutes, seed=args.seed, half_on_cpu=True
+    )
     bench = Bench(args.data, device, workers(args), effort=min(args.minutes, 1))
     save(args.output, train_screener(bench, recipe, args.without))
     print(f"wrote {args.output}: use it with `jamrec sar screen --model`")

@@ -8,7 +8,6 @@ import numpy as np
 from torch import nn
 
 from ...training import progress
-from ...training.recipe import Recipe
 from ..chips.pairs import null_pair, training_pair, transfer_pair
 from ..networks.sharpness import SharpnessNet
 from ..screener import FALSE_LOG_ODDS
@@ -31,7 +30,7 @@ _CONTENDERS: dict[str, tuple[Callable[[], nn.Module], int]] = {
 def _train(
     bench: Bench, build: Callable[[], nn.Module], train: np.ndarray, check: np.ndarray, steps: int
 ) -> nn.Module:
-    recipe = Recipe(batch=bench.batch, steps=bench.scaled(steps), learning_rate=3e-3, validations=3)
+    recipe = bench.recipe(steps, 3e-3)
     return trained(build, ChipTask(pool_of(train, bench.device), check), recipe, bench.device)
 
 

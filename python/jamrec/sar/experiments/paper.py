@@ -98,7 +98,7 @@ def tables(bench: Bench) -> Iterator[Table]:
     counts.append((aircraft(paper_training_pair, split="train"), bench.scaled(12_000)))
     validation, known, unseen, train = (rows[:, 0] for rows in make_sets(counts, bench.workers))
     # On a GPU 307,200 chips pass, against 315,000 in the paper's 150 epochs.
-    recipe = Recipe(batch=bench.batch, steps=bench.scaled(1200), learning_rate=2e-3, validations=3)
+    recipe = bench.recipe(1200, 2e-3)
 
     networks = {}
     for name, build in NETWORKS.items():

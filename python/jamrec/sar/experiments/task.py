@@ -27,13 +27,18 @@ class Bench:
     workers: int
     effort: float = 1.0  # scales every count of training steps and pairs
 
-    @property
-    def batch(self) -> int:
-        """A CPU learns more from many small steps; a GPU is idle on them."""
-        return 256 if self.device.type == "cuda" else 64
-
     def scaled(self, count: int) -> int:
         return max(round(count * self.effort), 18)
+
+    def recipe(self, steps: int, learning_rate: float) -> Recipe:
+        # A CPU learns more from many small steps, on which a GPU would idle.
+        return Recipe(
+            batch=256 if self.device.type == "cuda" else 64,
+            steps=self.scaled(steps),
+            learning_rate=learning_rate,
+            validations=3,
+            half_on_cpu=True,
+        )
 
 
 def logits_of(network: nn.Module, windows: np.ndarray) -> np.ndarray:

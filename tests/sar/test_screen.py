@@ -1,0 +1,159 @@
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+import tifffile
+from gnuradio.jamrec.sar.boxes import Box, read_voc
+from gnuradio.jamrec.sar.detection import detect
+from gnuradio.jamrec.sar.images import read_image
+from gnuradio.jamrec.sar.windows import WINDOW_SIDE, unit_range, window
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+SHIPS = [(40, 60), (126, 130), (200, 250), (290, 20)]
+VOC = """<annotation><filename>{}</filename><object><name>ship</name><bndbox>
+<xmin>{}</xmin><ymin>35</ymin><xmax>74.0</xmax><ymax>46</ymax></bndbox></object></annotation>"""
+
+
+@pytest.fixture
+def grey(make_scene):
+    return np.rint(255 * unit_range(np.abs(make_scene()))).astype(np.uint8)
+
+
+@given(st.integers(8, 300), st.integers(8, 300))
+def test_a_chip_of_any_size_gives_a_window(rows, columns):
+    square = window(np.random.default_rng(0).random((rows, columns)))
+    assert (square.shape, square.min(), square.max()) == ((WINDOW_SIDE, WINDOW_SIDE), 0, 1)
+
+
+def test_the_window_finds_a_target_off_centre(make_scene):
+    scene = make_scene((256, 256), [(190, 60)])
+    assert window(scene)[20:44, 14:50].max() == 1
+
+
+def test_every_way_of_saving_a_chip_gives_one_verdict(tmp_path, grey, jamrec_sar):
+    grey[48, 20:22] = 0
+    Image.fromarray(grey).save(tmp_path / "a.png")
+    Image.fromarray(grey).convert("RGBA").save(tmp_path / "b.PNG")
+    Image.fromarray(grey.astype(np.uint16) * 200 + 9).save(tmp_path / "c.png")
+    Image.fromarray(grey).save(tmp_path / "d.tif", compression="tiff_lzw")
+    tifffile.imwrite(tmp_path / "e.tiff", grey * 1e-9, compression="zlib")
+    tifffile.imwrite(tmp_path / "f.tif", grey.astype(">u2"), tile=(16, 16), byteorder=">")
+    tifffile.imwrite(tmp_path / "g.tif", np.dstack([grey] * 3), photometric="rgb")
+    np.save(tmp_path / "h.npy", grey * np.exp(1j * np.arange(96)))
+    np.save(tmp_path / "i.npy", np.where((grey == 0) & (np.arange(96) == 20), np.nan, grey)[None])
+    np.save(tmp_path / "j.npy", 20 * np.log10(grey / 255 + 1e-9))
+    status, targets, _ = jamrec_sar("screen", tmp_path, "--json")
+    assert (status, len(targets)) == (0, 10)
+    assert {(each["type"], each["label"]) for each in targets} == {("target", "true")}
+    assert np.ptp([each["confidence"] for each in targets]) < 1e-3
+
+
+def test_bad_images_are_named_and_the_rest_go_on(tmp_path, grey, jamrec_sar):
+    Image.fromarray(grey).save(tmp_path / "good.jpg")
+    (tmp_path / "cut.jpg").write_bytes((tmp_path / "good.jpg").read_bytes()[:700])
+    (tmp_path / "text.tif").write_text("not an image")
+    Image.new("L", (64, 64)).save(tmp_path / "blank.png")
+    np.save(tmp_path / "cube.npy", np.ones((9, 9, 9)))
+    np.save(tmp_path / "pickled.npy", np.array([{}]))
+    (tmp_path / "empty").mkdir()
+    bad = ["cut.jpg", "text.tif", "blank.png", "cube.npy", "pickled.npy", "missing.png", "empty"]
+    paths = [tmp_path / name for name in [*bad, "good.jpg"]]
+    status, targets, err = jamrec_sar("screen", *paths, "--json")
+    assert (status, [each["file"] for each in targets]) == (2, [str(paths[-1])])
+    assert all(name in line for name, line in zip(bad, err.splitlines(), strict=True))
+
+
+def test_cfar_finds_each_ship_once_however_the_scene_is_tiled(make_scene):
+    scene = make_scene((301, 333), SHIPS)
+    boxes = set(detect(scene))
+    assert len(boxes) == len(SHIPS)
+    for row, column in SHIPS:
+        assert any(box.top <= row < box.bottom and box.left <= column < box.right for box in boxes)
+    assert sorted(box.corners for box in detect(scene, tile_px=128)) == sorted(
+        box.corners for box in boxes
+    )
+
+
+def test_a_no_data_border_is_not_a_target(make_scene):
+    scene = np.abs(make_scene((300, 300), []))
+    scene[np.add.outer(np.arange(300), np.arange(300)) < 200] = 0
+    assert list(detect(scene)) == []
+
+
+def test_memory_does_not_follow_the_scene(tmp_path, make_scene):
+    tifffile.imwrite(tmp_path / "scene.tif", np.tile(np.abs(make_scene((256, 256))), (12, 12)))
+    list(detect(make_scene()))
+    tracemalloc.start()
+    found = sum(1 for _ in detect(read_image(tmp_path / "scene.tif"), tile_px=512))
+    _, peak_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert found == 144
+    assert peak_bytes < (tmp_path / "scene.tif").stat().st_size / 3
+
+
+def test_a_scene_gives_records_and_a_picture(tmp_path, make_scene, jamrec_sar):
+    np.save(tmp_path / "scene.npy", make_scene((301, 333), SHIPS))
+    command = ["screen", tmp_path, "--scene", "--pictures", tmp_path / "out", "--json"]
+    status, targets, _ = jamrec_sar(*command)
+    assert (status, [each["label"] for each in targets]) == (0, ["true"] * 4)
+    left, top, *_ = targets[0]["box"]
+    red, _, blue = Image.open(tmp_path / "out/scene.npy.verdicts.png").getpixel((left - 4, top))
+    assert blue > red + 100
+    assert jamrec_sar(*command)[:2] == (2, [])
+    assert jamrec_sar(*command, "--overwrite")[:2] == (0, targets)
+
+
+def test_voc_boxes_come_from_merged_files_and_folders(tmp_path):
+    merged = "<annotations>" + VOC.format("a.jpg", 47) + VOC.format(r"C:\x\b.png", 1)
+    (tmp_path / "all.xml").write_text(merged + "</annotations>", encoding="utf-8-sig")
+    (tmp_path / "c.XML").write_text(VOC.format("old name.jpg", 47), encoding="utf-16")
+    boxes = read_voc(tmp_path)
+    assert boxes["a"] == boxes["c"] == [Box(46, 34, 74, 46, "ship")]
+    assert boxes["b"][0].left == 0
+
+
+@pytest.mark.parametrize(
+    ("xml", "cause"),
+    [
+        (VOC.format("scene.npy", 47), None),
+        (VOC.format("other.npy", 47), "no annotation"),
+        (VOC.format("scene.npy", "wide"), "needs a number"),
+        (VOC.format("scene.npy", 900).replace("74.0", "950"), "outside the image"),
+        ("<annotation>", "not readable"),
+    ],
+    ids=["good", "other image", "not a number", "outside", "cut short"],
+)
+def test_screening_by_boxes(tmp_path, make_scene, jamrec_sar, xml, cause):
+    np.save(tmp_path / "scene.npy", make_scene((301, 333), SHIPS))
+    (tmp_path / "boxes.xml").write_text(xml)
+    status, targets, err = jamrec_sar(
+        "screen", tmp_path / "scene.npy", "--boxes", tmp_path / "boxes.xml", "--json"
+    )
+    if cause:
+        assert (status, targets, cause in err) == (2, [], True)
+    else:
+        assert [(each["box"], each["name"]) for each in targets] == [([46, 34, 74, 46], "ship")]
+
+
+def test_screening_chips_imports_nothing_heavy(tmp_path, grey):
+    Image.fromarray(grey).save(tmp_path / "chip.png")
+    code = (
+        "import sys; from gnuradio.jamrec.cli.main import main;"
+        "main(['sar', 'screen', sys.argv[1]]);"
+        "print({'torch', 'scipy', 'gnuradio.gr'} & set(sys.modules))"
+    )
+    out = subprocess.check_output([sys.executable, "-c", code, tmp_path / "chip.png"], text=True)
+    assert out.splitlines()[1:] == ["1 true, 0 false", "set()"]
+
+
+def test_the_report_shows_names_as_text(tmp_path, grey, jamrec_sar):
+    Image.fromarray(grey).save(tmp_path / "<b>.png")
+    (tmp_path / "broken.png").touch()
+    assert jamrec_sar("screen", tmp_path, "--report", tmp_path / "report.html")[0] == 2
+    page = (tmp_path / "report.html").read_text()
+    assert ("&lt;b&gt;.png" in page, "<b>" in page) == (True, False)
+    assert (page.count("<img"), "broken.png" in page) == (1, True)
