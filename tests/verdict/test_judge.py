@@ -63,6 +63,11 @@ def test_a_step_in_the_floor_is_flagged_but_not_labelled():
     ]
 
 
+def test_a_broken_cpi_leaves_the_next_untouched():
+    found = judged([says("none")] * 2, items(2, floor=[0.01, 1], non_finite=[9000, 0]))
+    assert [each["flags"] for each in found] == [["non_finite"], []]
+
+
 def test_a_radar_unlike_the_models_is_flagged():
     judge = Judge(RADAR, description(RADAR.replace(pulses=256)))
     assert judged([says("none")], judge=judge)[0]["flags"] == ["outside_model"]

@@ -29,7 +29,7 @@ MAX_FM_KURTOSIS = 1.5
 # With no background, a floor that steps up this much may be white jamming or just more gain.
 FLOOR_STEP = 4.0
 
-_FLOOR, _KURTOSIS = map(views.LEVELS.index, ("floor", "kurtosis"))
+_FLOOR, _KURTOSIS, _NON_FINITE = map(views.LEVELS.index, ("floor", "kurtosis", "non_finite"))
 
 
 class Judge:
@@ -115,7 +115,9 @@ class Judge:
         return origins
 
     def _needs_background(self, decision: Decision, levels: list[float]) -> bool:
-        self._lowest_floor = min(self._lowest_floor, levels[_FLOOR] or math.inf)
+        # Samples that were zeroed lower the floor, which must not mark the CPIs that follow.
+        if not levels[_NON_FINITE]:
+            self._lowest_floor = min(self._lowest_floor, levels[_FLOOR] or math.inf)
         if decision.candidate in NOISE_TYPES:
             return levels[_KURTOSIS] > MAX_FM_KURTOSIS
         return decision.label == NONE and levels[_FLOOR] > FLOOR_STEP * self._lowest_floor
