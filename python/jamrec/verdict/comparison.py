@@ -98,12 +98,12 @@ class Comparison:
             return [flags.ABOVE_BACKGROUND]
         if rise.floor_db < -self._margin_db:
             return [flags.BELOW_BACKGROUND]
-        if decision.label == NONE:
-            if self._added_clutter(decision, rise, returns):
-                self._name(decision, ("NC",))
-                decision.jnr_db = _decibels(self._added(POWER, rise.power_db) / self._mean[FLOOR])
-                return [flags.ABOVE_BACKGROUND]
-        elif decision.label in (*NOISE_TYPES, UNKNOWN) and self._within(rise, decision.label):
+        if decision.label == NONE and self._added_clutter(decision, rise, returns):
+            self._name(decision, ("NC",))
+            decision.jnr_db = _decibels(self._added(POWER, rise.power_db) / self._mean[FLOOR])
+            return [flags.ABOVE_BACKGROUND]
+        suspected = decision.candidate if decision.label == NONE else decision.label
+        if suspected in (*NOISE_TYPES, UNKNOWN) and self._within(rise, suspected):
             decision.label, decision.confidence, decision.firm = NONE, MEASURED_CONFIDENCE, False
             return [flags.WITHIN_BACKGROUND]
         return []

@@ -15,11 +15,11 @@ template <typename T>
 using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
 
 Array<std::int32_t> update(Tracker& tracker, const Array<float>& returns,
-                           const Array<std::int64_t>& sample_starts)
-{
+                           const Array<std::int64_t>& sample_starts) {
     if (returns.ndim() != 3 || returns.shape(2) != Tracker::columns || sample_starts.ndim() != 1 ||
-        sample_starts.size() != returns.shape(0))
+        sample_starts.size() != returns.shape(0)) {
         throw std::invalid_argument("give returns as (CPIs, rows, 4) and one start for each CPI");
+    }
     const py::ssize_t count = returns.shape(0), rows = returns.shape(1);
     Array<std::int32_t> findings({count, py::ssize_t{4}});
     auto out = findings.mutable_unchecked<2>();
