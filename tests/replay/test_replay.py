@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import pytest
 from blocks.harness import of_type, scene, small_radar
@@ -28,11 +29,19 @@ def test_replay_and_the_recognizer_give_identical_records(case, radar):
 
 
 def test_people_get_a_timeline_and_the_leftover_samples(case):
+    records = case.records()
     status, out, _ = case.replay()
-    spell = next(line.split() for line in out.splitlines() if " DFT " in line)
-    assert status == 0
-    assert spell[:6] == ["0.0041", "s", "0.0082", "s", "10", "DFT"]
-    assert "none 20, DFT 10" in out and "in no whole CPI: 123" in out
+    assert status == 0 and "in no whole CPI: 123" in out
+
+    spells = [event for event in of_type(records, "event") if event["state"] == "end"]
+    rows = [line.split() for line in out.splitlines() if line.endswith(" dB")]
+    assert len(rows) == len(spells) > 0
+    for row, spell in zip(rows, spells, strict=True):
+        edges_s = [spell[key] / case.radar.rate for key in ("spell_start", "sample_start")]
+        assert [float(row[0]), float(row[2])] == pytest.approx(edges_s, abs=5e-5)
+        assert row[4:6] == [str(spell["cpis"]), spell["label"]]
+    for label, count in Counter(cpi["label"] for cpi in of_type(records, "cpi")).items():
+        assert f"{label} {count}" in out
 
 
 def test_a_part_of_a_file_keeps_the_files_sample_numbers(case):
