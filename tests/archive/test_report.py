@@ -7,7 +7,7 @@ import pytest
 from blocks.harness import echoes, noise, scene, small_radar
 from gnuradio.jamrec import views
 from gnuradio.jamrec.recordings import open_recording
-from gnuradio.jamrec.report.pictures import rd_picture
+from gnuradio.jamrec.report.pictures import pc_tf_pictures, rd_picture
 from gnuradio.jamrec.report.replay import ReplayReport
 from gnuradio.jamrec.session import Batch
 
@@ -52,6 +52,17 @@ def test_any_number_of_events_fits_a_bounded_page(bench):
         report.add(Batch([cpi | facts, end | facts | {"sample_start": (seq + 1) * size}], items))
     section = report.section([])
     assert section.count("<image") == 15 and "<h3>COMB, " in section and len(section) < 100_000
+
+
+def test_the_pc_tf_picture_shows_the_mover_not_the_stronger_leakage():
+    radar = small_radar(stride=2048, pulse_width=20e-6, sweep="down")
+    count = radar.cpi_samples
+    first_half = echoes(radar, count, 900, 0.25, 3.0) * (np.arange(count) % 2048 < 1000)
+    iq = echoes(radar, count, 0, 0.0, 30.0) + first_half + noise(count)
+    coherent, _ = pc_tf_pictures(views.FrontEnd(radar).process(iq)[0], radar, "cpi")
+    # The first half of a down-chirp lies above the centre.
+    below, above = coherent.values[[7, 16]].max(axis=1)
+    assert above > 0.8 and below < 0.5
 
 
 def test_the_range_doppler_axes_are_true():

@@ -12,6 +12,8 @@ from ..verdict.returns import LIGHT_MPS
 from .figures import Axis
 
 _LEAST_SPAN_DB = 25.0
+# Among an anchor's scalars: whether it is a patch of noise, and its Doppler, 1 at half the PRF.
+_ANCHOR_DIFFUSE, _ANCHOR_SPEED = 2, 6
 
 
 class Picture(NamedTuple):
@@ -33,13 +35,14 @@ def pictures(item: np.ndarray, radar: Radar, format: str) -> tuple[Picture, Pict
 
 
 def pc_tf_pictures(item: np.ndarray, radar: Radar, format: str) -> list[Picture]:
-    """What is coherent from pulse to pulse around the first anchor, and what is not."""
-    tiles = views.layout(format).field(item, "pc_tf")[0]
+    """What is coherent from pulse to pulse around an anchor, and what is not."""
     if format == "paper":
+        tiles = views.layout(format).field(item, "pc_tf")[0]
         titles = ["PC-TF of one pulse"]
         delay = _axis("Delay", "s", 0, radar.stride / radar.rate)
         frequency = _axis("Frequency", "Hz", -radar.rate / 2, radar.rate / 2)
     else:
+        tiles = _telling_tiles(item, radar.pulses)
         titles = ["PC-TF, coherent", "PC-TF, diffuse"]
         if radar.sweep == "down":
             tiles = tiles[:, ::-1]  # the network sees every chirp as rising
@@ -78,6 +81,19 @@ def range_origin(record: Record, item: np.ndarray, radar: Radar, format: str) ->
         return None
     delay = float(views.layout(format).field(item, "returns")[0, 0])
     return delay - record["returns"][0]["range_m"] * 2 / LIGHT_MPS * radar.rate
+
+
+def _telling_tiles(item: np.ndarray, pulses: int) -> np.ndarray:
+    """The first anchor is often leakage or clutter, which says nothing about the jamming."""
+    layout = views.layout("cpi")
+    tiles = layout.field(item, "pc_tf")
+    scalars = layout.field(item, "anchor")
+    moving = (scalars[:, _ANCHOR_SPEED] * pulses / 2 >= 1) & (scalars[:, _ANCHOR_DIFFUSE] == 0)
+    coherent, diffuse = tiles[:, 0], tiles[:, 1]
+    # A plain target is one line, where jamming lights more of the tile.
+    lit = (coherent - 2 * np.median(coherent, axis=(1, 2), keepdims=True) > 0.45).sum(axis=(1, 2))
+    _, centre, _ = np.array_split(diffuse, 3, axis=-1)
+    return np.stack([coherent[(lit * moving).argmax()], diffuse[centre.mean(axis=(1, 2)).argmax()]])
 
 
 def _axis(name: str, unit: str, low: float, high: float) -> Axis:
