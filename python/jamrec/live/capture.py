@@ -1,6 +1,7 @@
 """`--capture`: the samples around the start and the end of each spell, saved as SigMF."""
 
 import re
+import tempfile
 import threading
 import time
 from collections import deque
@@ -126,6 +127,8 @@ class Capture:
 def _bytes_in(folder: Path) -> int:
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        # Found out now, rather than when the first jammer comes on.
+        tempfile.TemporaryFile(dir=folder).close()
         return sum(path.stat().st_size for path in folder.glob("*.sigmf-*"))
     except OSError as error:
         raise InputError(f"cannot capture into {folder}: {error.strerror}") from None

@@ -16,6 +16,7 @@ from ..framing import LOST_TAG
 from .subscriber import subscribe
 
 MAX_MESSAGE_BYTES = 2**28
+MAX_TAG_BYTES = 2**17
 POLL_MS = 100
 TAG_MAGIC = struct.pack("=HB", 0x5FF0, 1)
 TAG_HEADER = struct.Struct("=3xQQ")  # Offset of the first sample, number of tags.
@@ -80,5 +81,5 @@ def split_message(message: memoryview) -> tuple[int | None, list[Tag], memoryvie
 
 def _take_pmt(data: memoryview) -> tuple[Any, memoryview]:
     # The bindings do not say how much they read, but serialising is exact.
-    value = pmt.deserialize_str(bytes(data))
+    value = pmt.deserialize_str(bytes(data[:MAX_TAG_BYTES]))
     return value, data[len(pmt.serialize_str(value)) :]
