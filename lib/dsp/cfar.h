@@ -12,6 +12,7 @@ struct Return {
     float row = 0;        //!< Doppler, in rows of the map
     float power = 0;      //!< in the map's units
     float background = 0; //!< mean power of the noise and clutter around it
+    float residue = 0;    //!< the peak that a point leaves of it, where one was subtracted
 
     float contrast() const { return power / background; }
 };

@@ -35,7 +35,8 @@ const auto response_table = [] {
 
 struct Point {
     Return at;
-    cf32 amplitude; //!< of its nearest row, were it centred there
+    int bin;
+    cf32 amplitude; //!< in that bin's row, were it centred there
 };
 
 class Fitter {
@@ -55,7 +56,7 @@ public:
         for (; before > at && eighth > start - phases; before = height(--eighth - 1)) {
             after = at, at = before;
         }
-        Point point{near, between(bin, eighth)};
+        Point point{near, bin, between(bin, eighth)};
         point.at.column = (eighth + vertex(before, at, after)) / phases;
         point.at.row = bin;
         if (d_map.rows >= 3) {
@@ -72,7 +73,7 @@ public:
 
     //! Adds `sign` times the point's response to the map.
     void add(const Point& point, float sign) {
-        const int bin = std::lround(point.at.row);
+        const int bin = point.bin;
         const auto [first, count] = columns_near(point.at, patch_cells);
         for (int k = -rows_near(); k <= rows_near(); ++k) {
             cf32* row = d_map.row(bin + k);
@@ -174,22 +175,23 @@ std::vector<Return> find_returns(RangeDopplerMap& map, const DopplerRows& dopple
         fitter.add(point, -1);
     };
     for (const Return& peak : peaks) {
-        const Point point = fitter.fit(peak);
+        Point point = fitter.fit(peak);
         if (point.at.contrast() < clean_contrast || cleaned.size() >= most_cleaned) {
             found.push_back(point.at);
             continue;
         }
         subtract(point);
         const Return left = fitter.residue(point.at);
+        point.at.residue = cleaned.back().at.residue = left.power;
         if (left.contrast() > detection_threshold(map) &&
             left.power > clean_residue * clean_residue * point.at.power) {
             subtract(fitter.fit(left));
             Point &first = cleaned[cleaned.size() - 2], &second = cleaned.back();
-            for (int turn = 0; turn < 4; ++turn) {
+            for (int turn = 0; turn < 6; ++turn) {
                 refit(turn % 2 ? second : first);
             }
             // Two points too close to tell apart can grow without bound as they cancel.
-            if (std::max(first.at.power, second.at.power) > 2 * point.at.power) {
+            if (std::max(first.at.power, second.at.power) > 6 * point.at.power) {
                 fitter.add(first, 1);
                 fitter.add(second, 1);
                 cleaned.resize(cleaned.size() - 2);

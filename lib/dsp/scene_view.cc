@@ -269,6 +269,9 @@ void SceneView::write_returns(Scalars& out) const {
     }
     d_analysis.pool(first.row, first.column, map_rows, map_columns, picture);
     log_scale(picture, map_rows * map_columns, 8 * map.cfar.floor());
+    // Two returns too close to part still fit a single point badly.
+    out.put_soft(first.residue / (first.background + 1e-20f), 4);
+    out.put_soft(first.residue / (first.power + 1e-20f), 2e-3f);
 }
 
 void SceneView::write(Scalars out) {

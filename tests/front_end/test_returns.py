@@ -49,6 +49,14 @@ def test_a_weak_return_is_seen_two_cells_from_a_strong_one(cells, bins):
     assert returns[1, 1] == pytest.approx(weak[1], abs=0.3 / radar.pulses)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_return_midway_between_two_bins_is_subtracted_cleanly(seed):
+    radar = make_radar()
+    iq = 0.5 * echo(radar, 600, 2.5 / 32) + 0.2 * 1j**seed * echo(radar, 600, 4.5 / 32)
+    returns = fields(radar, iq + noise(radar, seed))["returns"]
+    assert returns[:, 1] * 32 == pytest.approx([2.5, 4.5], abs=0.2)
+
+
 def test_noise_alone_gives_no_return():
     radar = make_radar()
     assert sum(len(fields(radar, noise(radar, seed))["returns"]) for seed in range(40)) == 0
