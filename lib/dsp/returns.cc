@@ -91,12 +91,18 @@ public:
     //! The strongest cell that is left within a subtracted point's main lobe and just beyond.
     Return residue(const Return& around) const {
         Return best{0, 0, 0, around.background};
+        float best_claim = 0;
         const int bin = std::lround(around.row);
         const auto [first, count] = columns_near(around, 3);
         for (int k = -rows_near(); k <= rows_near(); ++k) {
             for (int column = first; column < first + count; ++column) {
                 const float power = std::norm(d_map.row(bin + k)[wrap(column, d_map.columns)]);
-                if (power > best.power) {
+                // A neighbour also spoils the fit, which leaves something at the point itself.
+                const bool itself = std::abs(bin + k - around.row) < 1 &&
+                                    std::abs(column - around.column) < 0.7f * d_map.cell;
+                const float claim = itself ? 0.15f * power : power;
+                if (claim > best_claim) {
+                    best_claim = claim;
                     best = {float(column), float(bin + k), power, around.background};
                 }
             }
