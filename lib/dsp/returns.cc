@@ -100,7 +100,7 @@ public:
                 // A neighbour also spoils the fit, which leaves something at the point itself.
                 const bool itself = std::abs(bin + k - around.row) < 1 &&
                                     std::abs(column - around.column) < 0.7f * d_map.cell;
-                const float claim = itself ? 0.15f * power : power;
+                const float claim = itself ? 0.3f * power : power;
                 if (claim > best_claim) {
                     best_claim = claim;
                     best = {float(column), float(bin + k), power, around.background};

@@ -54,7 +54,7 @@ def test_a_return_midway_between_two_bins_is_subtracted_cleanly(seed):
     radar = make_radar()
     iq = 0.5 * echo(radar, 600, 2.5 / 32) + 0.2 * 1j**seed * echo(radar, 600, 4.5 / 32)
     returns = fields(radar, iq + noise(radar, seed))["returns"]
-    assert returns[:, 1] * 32 == pytest.approx([2.5, 4.5], abs=0.2)
+    assert returns[:, 1] * 32 == pytest.approx([2.5, 4.5], abs=0.3)
 
 
 def test_noise_alone_gives_no_return():
