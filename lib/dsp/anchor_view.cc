@@ -10,22 +10,7 @@ namespace {
 
 using namespace shape;
 
-enum Cut {
-    fine_range,
-    near_range,
-    far_range,
-    whole_range,
-    spectrum,
-    peak_spectrum,
-    envelope,
-    fine_envelope,
-    diffuse_envelope,
-    doppler,
-};
-
 constexpr int gate_cells = 96; // of the window whose spectrum is the peak's own
-
-float* cut(float* cuts, Cut which) { return cuts + which * cut_points; }
 
 // Four pulse widths hold all that compresses into a tile.
 int segment_size(const Radar& radar) {
@@ -43,7 +28,7 @@ double frame_cells(const Radar& radar) {
 
 AnchorView::AnchorView(const Radar& radar, const DopplerRows& doppler, const RangeDopplerMap& map,
                        const DiffuseView& diffuse, Effort effort)
-    : d_radar(radar), d_doppler(doppler), d_map(map), d_diffuse(diffuse),
+    : d_radar(radar), d_doppler(doppler), d_map(map), d_diffuse(diffuse), d_map_cuts(map),
       d_forward(segment_size(radar), Direction::forward, effort),
       d_inverse(fast_size(std::ceil(1.7 * d_forward.size() / radar.cell_samples())),
                 Direction::inverse, effort),
@@ -60,10 +45,10 @@ AnchorView::AnchorView(const Radar& radar, const DopplerRows& doppler, const Ran
           d_stft.size(),
           Axis::centred(0, radar.sweep * tile_bandwidths * d_stft.size() / d_cell, tile_bands))),
       d_filter(PulseFilters(radar, d_forward.size()).phase_only), d_segment(d_forward.size()),
-      d_other(std::max(d_forward.size(), map.columns)), d_spectrum(d_forward.size()),
-      d_band(d_inverse.size()), d_compressed(d_inverse.size()),
+      d_other(d_forward.size()), d_spectrum(d_forward.size()), d_band(d_inverse.size()),
+      d_compressed(d_inverse.size()),
       d_around(std::max(tile_delays * d_group * d_stft.hop() + d_stft.span(), d_gate.span()) + 2),
-      d_power(std::max({d_forward.size(), d_inverse.size(), map.columns, map.rows})),
+      d_power(std::max(d_forward.size(), d_inverse.size())),
       d_frames(std::max(tile_delays * d_group * d_stft.size(), d_gate.size())) {
     for (cf32& h : d_filter) {
         h /= d_forward.size();
@@ -176,74 +161,6 @@ void AnchorView::raw_cuts(float* cuts, Scalars& scalars) {
     scalars.put_soft(moments.kurtosis() - 1, 0.3f);
 }
 
-void AnchorView::map_cuts(const Anchor& anchor, float* cuts, Scalars& scalars) {
-    const int columns = d_map.columns;
-    const float floor = d_map.cfar.floor();
-    power(nulled_row(d_map, std::lround(anchor.bin), anchor.null, d_other), d_power.data(),
-          columns);
-    resample_max(d_power.data(), columns, Axis::centred(anchor.column, columns, cut_points),
-                 cut(cuts, whole_range));
-    scalars.put(log_scale(cut(cuts, whole_range), cut_points, 4 * floor) / 30);
-    // What lies past half a PRI is the same samples again, and must not count twice.
-    const double span = 10 * d_map.pulse;
-    const int shown = std::min<double>(cut_points, cut_points * columns / span) / 2;
-    resample_max(d_power.data(), columns,
-                 Axis::centred(anchor.column, span * 2 * shown / cut_points, 2 * shown),
-                 cut(cuts, far_range) + cut_points / 2 - shown);
-    log_scale(cut(cuts, far_range), cut_points, 4 * floor);
-
-    // The row's strongest peaks, which count false targets. A peak between columns is made whole.
-    std::vector<float> peaks(8, 0.f);
-    const float top = largest(d_power.data(), columns) + 1e-20f;
-    float least = std::max(top * 1e-3f, 4 * floor);
-    const float* tops = d_map.cfar.maxima(wrap(std::lround(anchor.bin), d_map.rows));
-    for (int block = 0; block < d_map.cfar.blocks(); ++block) {
-        const int end = tops[block] > least / 2 ? std::min(columns, (block + 1) * Cfar::block) : 0;
-        for (int i = block * Cfar::block; i < end; ++i) {
-            const float before = d_power[i ? i - 1 : columns - 1];
-            const float after = d_power[i + 1 < columns ? i + 1 : 0];
-            const float whole = d_power[i] + before + after;
-            if (d_power[i] > before && d_power[i] >= after && whole > least) {
-                peaks.back() = whole;
-                std::sort(peaks.rbegin(), peaks.rend());
-                least = std::max(least, peaks.back());
-            }
-        }
-    }
-    for (std::size_t i = 1; i < peaks.size(); ++i) {
-        scalars.put(std::sqrt(peaks[i] / (peaks.front() + 1e-20f)));
-    }
-    scalars.put_ratio(peaks[1] / anchor.row_level + 1);
-    scalars.put_ratio(peaks[3] / anchor.row_level + 1);
-}
-
-// Across Doppler: the anchor's own cell in the first half, a pulse width around it in the second.
-void AnchorView::doppler_cut(const Anchor& anchor, float* out, Scalars& scalars) {
-    constexpr int half = cut_points / 4;
-    const int bin = std::lround(anchor.bin), rows = d_map.rows, blocks = d_map.cfar.blocks();
-    const Axis window = Axis::centred(anchor.column / Cfar::block - 0.5,
-                                      std::min<float>(d_map.pulse / Cfar::block, blocks), 1);
-    const int column = wrap(std::lround(anchor.column), d_map.columns);
-    for (int k = -std::min(half, rows / 2); k < std::min(half, (rows + 1) / 2); ++k) {
-        out[half + k] = std::norm(d_map.row(bin + k)[column]);
-        resample_mean(d_map.cfar.means(wrap(bin + k, rows)), blocks, window, &out[3 * half + k]);
-    }
-    scalars.put(log_scale(out, 2 * half, d_map.cfar.floor()) / 30);
-    scalars.put(log_scale(out + 2 * half, 2 * half, d_map.cfar.floor() / 4) / 30);
-
-    // A jammer's line is pure, so rows either side of it are alike; those of sea and rain are not.
-    const int count = std::min<int>(d_map.columns, 2 * d_map.pulse);
-    const int first = std::clamp(column - count / 2, 0, d_map.columns - count);
-    const cf32* own = d_map.row(bin) + first;
-    const float strength = energy(own, count) + 1e-20f;
-    const int towards = anchor.bin > bin ? 1 : -1;
-    for (const int k : {towards, -towards}) {
-        const cf32* other = d_map.row(bin + k) + first;
-        const float likeness = std::norm(inner(own, other, count) / strength) * strength;
-        scalars.put_ratio(1.0001f - likeness / (energy(other, count) + 1e-20f));
-    }
-}
-
 void AnchorView::write(const Anchor& anchor, const Anchor& first, float* tiles, float* cuts,
                        Scalars scalars) {
     scalars.take(3)[anchor.kind] = 1;
@@ -269,8 +186,8 @@ void AnchorView::write(const Anchor& anchor, const Anchor& first, float* tiles, 
     d_diffuse.chirp_excess(delay, scalars);
     compressed_cuts(cuts, scalars);
     raw_cuts(cuts, scalars);
-    map_cuts(anchor, cuts, scalars);
-    doppler_cut(anchor, cut(cuts, doppler), scalars);
+    d_map_cuts.along_range(anchor, cuts, scalars);
+    d_map_cuts.across_doppler(anchor, cut(cuts, doppler), scalars);
     scalars.put(anchor.null.side != 0);
 
     const double frame = double(d_radar.row_length()) / d_map.frames;

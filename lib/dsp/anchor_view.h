@@ -1,7 +1,7 @@
 #pragma once
 
-#include "dsp/anchors.h"
 #include "dsp/diffuse_view.h"
+#include "dsp/map_cuts.h"
 
 namespace gr::jamrec::dsp {
 
@@ -21,13 +21,12 @@ private:
     float coherent_tile(float* out);
     void compressed_cuts(float* cuts, Scalars& scalars);
     void raw_cuts(float* cuts, Scalars& scalars);
-    void map_cuts(const Anchor& anchor, float* cuts, Scalars& scalars);
-    void doppler_cut(const Anchor& anchor, float* cut, Scalars& scalars);
 
     const Radar& d_radar;
     const DopplerRows& d_doppler;
     const RangeDopplerMap& d_map;
     const DiffuseView& d_diffuse;
+    MapCuts d_map_cuts;
 
     Fft d_forward, d_inverse;
     double d_cell;  // samples of the compressed segment in a range cell

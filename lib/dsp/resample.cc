@@ -96,4 +96,18 @@ void Scalars::put_soft(float value, float knee) {
     put(std::copysign(0.5f * std::log1p(std::abs(value) / knee), value));
 }
 
+void Scalars::put_deviations(const float* powers, int count, float level, float deviation) {
+    float* values = take(count);
+    for (int i = 0; i < count; ++i) {
+        values[i] = powers[i] - level;
+    }
+    log_compress(values, 1 / (4 * deviation), 0.7f, count);
+}
+
+void Scalars::put_shape(const float* powers, int count) {
+    float* values = take(count);
+    std::copy_n(powers, count, values);
+    log_compress(values, 1e5f / (largest(values, count) + 1e-20f), 1 / std::log(1e5f), count);
+}
+
 } // namespace gr::jamrec::dsp

@@ -45,6 +45,10 @@ public:
     void put_ratio(float ratio);
     //! A signed value of any size: linear near 0, logarithmic past `knee`.
     void put_soft(float value, float knee);
+    //! Powers as deviations from `level`, in `deviation`s, on a scale that takes any size.
+    void put_deviations(const float* powers, int count, float level, float deviation);
+    //! The top 50 dB of powers, from 0 to 1.
+    void put_shape(const float* powers, int count);
 
 private:
     float *d_at, *d_end;

@@ -1,11 +1,10 @@
 #include "dsp/vector_ops.h"
 
+#include "dsp/elementary.h"
 #include "dsp/simd.h"
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
-#include <cstring>
 
 namespace gr::jamrec::dsp {
 namespace {
@@ -115,14 +114,9 @@ JAMREC_SIMD void phasors(const double* cycles, cf32* out, int n) {
     float* z = parts(out);
 #pragma omp simd
     for (long i = 0; i < n; ++i) {
-        // Series for half the angle, which lies within a quarter turn, then the double angle.
-        const float h = float(pi * (cycles[i] - std::nearbyint(cycles[i]))), q = h * h;
-        const float s =
-            h * (1 - q / 6 * (1 - q / 20 * (1 - q / 42 * (1 - q / 72 * (1 - q / 110)))));
-        const float c =
-            1 - q / 2 * (1 - q / 12 * (1 - q / 30 * (1 - q / 56 * (1 - q / 90 * (1 - q / 132)))));
-        z[2 * i] = c * c - s * s;
-        z[2 * i + 1] = 2 * s * c;
+        const turns_t turns = to_turns(cycles[i]);
+        z[2 * i] = cosine(turns);
+        z[2 * i + 1] = sine(turns);
     }
 }
 
@@ -164,15 +158,7 @@ JAMREC_SIMD void rotate(const cf32* x, double phase, double frequency, cf32* out
 JAMREC_SIMD void log_compress(float* x, float gain, float scale, int n) {
 #pragma omp simd
     for (long i = 0; i < n; ++i) {
-        float y = 1 + gain * std::fabs(x[i]);
-        std::int32_t bits;
-        std::memcpy(&bits, &y, sizeof bits);
-        const std::int32_t exponent = (bits >> 23) - 127;
-        bits = (bits & 0x7fffff) | 0x3f800000;
-        std::memcpy(&y, &bits, sizeof y);
-        const float t = (y - 1) / (y + 1), q = t * t; // ln y = 2 atanh t
-        const float ln = 2 * t * (1 + q * (1.f / 3 + q * (1.f / 5 + q * (1.f / 7 + q / 8.2f))));
-        x[i] = std::copysign(scale * (ln + 0.69314718f * exponent), x[i]);
+        x[i] = std::copysign(scale * logarithm(1 + gain * std::fabs(x[i])), x[i]);
     }
 }
 

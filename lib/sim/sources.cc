@@ -1,7 +1,7 @@
 #include "sources.h"
 
+#include "dsp/elementary.h"
 #include "dsp/simd.h"
-#include "elementary.h"
 
 #include <algorithm>
 #include <array>
@@ -9,6 +9,8 @@
 
 namespace gr::jamrec::sim {
 namespace {
+
+using dsp::cosine, dsp::logarithm, dsp::sine, dsp::to_turns, dsp::turns_t;
 
 inline std::uint32_t scramble(std::uint32_t x) {
     x = (x ^ (x >> 16)) * 0x7feb352du;

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace gr::jamrec::sim {
+namespace gr::jamrec::dsp {
 
 //! A phase as a fraction of a turn, so that wrapping is integer overflow.
 using turns_t = std::uint32_t;
@@ -44,4 +44,4 @@ inline float logarithm(float x) {
            s * (2.0f + z * (0.66666667f + z * (0.4f + z * 0.28571429f)));
 }
 
-} // namespace gr::jamrec::sim
+} // namespace gr::jamrec::dsp
