@@ -15,18 +15,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..files import atomic_write
+from ..processes import worker_context
 
 _BLOCK_BYTES = 2**21
 _MAX_BLOCK_ROWS = 64
 # Several seconds of work, so that no worker idles while the trainer validates or saves.
 _BLOCKS_PER_WORKER = 24
-_WORKER_ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    # By default glibc hands back every CPI-sized array, and faults it in again for the next.
-    "MALLOC_MMAP_THRESHOLD_": str(2**28),
-    "MALLOC_TRIM_THRESHOLD_": str(2**29),
-}
 _shared: dict[str, np.ndarray] = {}
 
 
@@ -44,9 +38,7 @@ class RowStream:
     def __init__(self, orders: Iterable[Order], width: int, workers: int) -> None:
         rows = min(max(_BLOCK_BYTES // (2 * width), 1), _MAX_BLOCK_ROWS)
         shape = (workers * _BLOCKS_PER_WORKER, rows, width)
-        os.environ.update(_WORKER_ENVIRONMENT)
-        # Forking would copy a process that holds threads and a CUDA context.
-        context = multiprocessing.get_context("spawn")
+        context = worker_context()
         memory = context.RawArray("H", int(np.prod(shape)))
         self._slots = _as_slots(memory, shape)
         self._executor = ProcessPoolExecutor(workers, context, _start_worker, (memory, shape))
