@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 import tifffile
 from gnuradio.jamrec.sar.boxes import Box, read_voc
+from gnuradio.jamrec.sar.chips.sensor import resize
 from gnuradio.jamrec.sar.detection import detect
 from gnuradio.jamrec.sar.images import read_image
-from gnuradio.jamrec.sar.windows import WINDOW_SIDE, unit_range, window
+from gnuradio.jamrec.sar.windows import WINDOW_SIDE, speckle_correlation, unit_range, window
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -32,6 +33,12 @@ def test_a_chip_of_any_size_gives_a_window(rows, columns):
 def test_the_window_finds_a_target_off_centre(make_scene):
     scene = make_scene((256, 256), [(190, 60)])
     assert window(scene)[20:44, 14:50].max() == 1
+
+
+def test_an_oversampled_chip_is_halved_unless_told_not_to(make_scene):
+    large = resize(np.abs(make_scene()), (576, 576), Image.Resampling.BICUBIC)
+    assert min(speckle_correlation(window(large))) < 0.92
+    assert min(speckle_correlation(window(large, may_halve=False))) > 0.92
 
 
 def test_every_way_of_saving_a_chip_gives_one_verdict(tmp_path, grey, jamrec_sar):

@@ -80,12 +80,13 @@ def unit_range(image: np.ndarray) -> np.ndarray:
     return lifted / (lifted.max() or 1)
 
 
-def window(pixels: np.ndarray) -> np.ndarray:
+def window(pixels: np.ndarray, may_halve: bool = True) -> np.ndarray:
     """The network's input for a chip: float32, `WINDOW_SIDE` square, 0..1."""
     chip = linear_amplitude(pixels)
     square = crop(chip, target_centre(chip), WINDOW_SIDE)
     if (
-        min(chip.shape) >= 2 * WINDOW_SIDE
+        may_halve
+        and min(chip.shape) >= 2 * WINDOW_SIDE
         and min(speckle_correlation(square)) > _OVERSAMPLED_CORRELATION
     ):
         return window(block_mean(chip, 2))

@@ -15,7 +15,7 @@ _MIN_SIDE = 24
 def resize(
     chip: np.ndarray, shape: tuple[int, ...], kernel: int = Image.Resampling.BILINEAR
 ) -> np.ndarray:
-    return np.asarray(Image.fromarray(chip).resize(shape[::-1], kernel))
+    return np.asarray(Image.fromarray(chip).resize((shape[1], shape[0]), kernel))
 
 
 @dataclass(frozen=True)

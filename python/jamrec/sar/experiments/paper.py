@@ -92,7 +92,8 @@ def _deception(bench: Bench, recipe: Recipe, train: np.ndarray, test: np.ndarray
 
 
 def tables(bench: Bench) -> Iterator[Table]:
-    aircraft = partial(PairSet, bench.data, sensors=("aircraft",))
+    # These false chips are smooth all over, so they alone would be halved, and look sharp again.
+    aircraft = partial(PairSet, bench.data, sensors=("aircraft",), may_halve=False)
     tests = [aircraft(paper_pair, split=split) for split in ("validation", "test", "unseen")]
     counts = [(each, each.per_chip(_TEST_COPIES)) for each in tests]
     counts.append((aircraft(paper_training_pair, split="train"), bench.scaled(12_000)))

@@ -29,6 +29,7 @@ class PairSet:
     split: str
     thumbnails: bool = False
     seed: int = 0
+    may_halve: bool = True
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -49,7 +50,7 @@ class PairSet:
 
     def row(self, index: int) -> np.ndarray:
         chips = self.pair(index)
-        views = [window(chip) for chip in chips]
+        views = [window(chip, self.may_halve) for chip in chips]
         if self.thumbnails:
             views += [unit_range(resize(chip, (WINDOW_SIDE, WINDOW_SIDE))) for chip in chips]
         return np.ravel(views)
