@@ -32,37 +32,39 @@ Focuser::Focuser(const dsp::Radar& radar, int pulses, int padding, double near_r
       d_from_spectrum(d_to_spectrum.size(), Direction::inverse),
       d_spectra(std::size_t(d_to_doppler.size()) * d_columns),
       d_lines(std::size_t(tile) * (d_to_doppler.size() + line_gap)), d_transformed(d_lines.size()),
-      d_padded(d_to_spectrum.size()), d_spectrum(d_padded.size()), d_compressed(d_padded.size())
-{
-}
+      d_padded(d_to_spectrum.size()), d_spectrum(d_padded.size()), d_compressed(d_padded.size()) {}
 
-void Focuser::along_track(const dsp::Fft& fft, const cf32* in, int in_rows, cf32* out, int out_rows)
-{
+void Focuser::along_track(const dsp::Fft& fft, const cf32* in, int in_rows, cf32* out,
+                          int out_rows) {
     const std::size_t line = fft.size() + line_gap;
     for (int first = 0; first < d_columns; first += tile) {
         const int width = std::min(tile, d_columns - first);
-        for (std::size_t row = 0; row < std::size_t(in_rows); ++row)
-            for (int i = 0; i < width; ++i)
+        for (std::size_t row = 0; row < std::size_t(in_rows); ++row) {
+            for (int i = 0; i < width; ++i) {
                 d_lines[i * line + row] = finite_or_zero(in[row * d_columns + first + i]);
+            }
+        }
         for (int i = 0; i < width; ++i) {
             std::fill_n(&d_lines[i * line + in_rows], fft.size() - in_rows, cf32());
             fft(&d_lines[i * line], &d_transformed[i * line]);
         }
-        for (std::size_t row = 0; row < std::size_t(out_rows); ++row)
-            for (int i = 0; i < width; ++i)
+        for (std::size_t row = 0; row < std::size_t(out_rows); ++row) {
+            for (int i = 0; i < width; ++i) {
                 out[row * d_columns + first + i] = d_transformed[i * line + row];
+            }
+        }
     }
 }
 
 //! `coupling_cycles` is secondary range compression: the phase at one cycle per sample.
-dsp::Buffer<cf32> Focuser::matched_filter(double coupling_cycles) const
-{
+dsp::Buffer<cf32> Focuser::matched_filter(double coupling_cycles) const {
     const int size = d_to_spectrum.size();
     dsp::Buffer<cf32> pulse = dsp::replica(d_radar), centred(size), filter(size);
     const int length = pulse.size();
     dsp::rotate(pulse.data(), 0, -d_radar.offset / d_radar.sample_rate, pulse.data(), length);
-    for (int i = 0; i < length; ++i)
+    for (int i = 0; i < length; ++i) {
         centred[dsp::wrap(i - length / 2, size)] = pulse[i];
+    }
     d_to_spectrum(centred.data(), filter.data());
     // Unit gain in the middle of the band, through all four unscaled transforms.
     const double gain = 1 / std::sqrt(dsp::energy(pulse.data(), length) * d_radar.cell_samples()) /
@@ -77,8 +79,7 @@ dsp::Buffer<cf32> Focuser::matched_filter(double coupling_cycles) const
 }
 
 //! The row compressed in range, with what lay at `shift_cells` moved to 0.
-const cf32* Focuser::compress(const cf32* row, const cf32* filter, double shift_cells)
-{
+const cf32* Focuser::compress(const cf32* row, const cf32* filter, double shift_cells) {
     const int size = d_to_spectrum.size(), half = size / 2;
     cf32* spectrum = d_spectrum.data();
     dsp::rotate(row, 0, -d_radar.offset / d_radar.sample_rate, d_padded.data(), d_columns);
@@ -90,21 +91,20 @@ const cf32* Focuser::compress(const cf32* row, const cf32* filter, double shift_
     return d_compressed.data();
 }
 
-double Focuser::doppler_centroid(const cf32* echoes, double velocity_mps)
-{
+double Focuser::doppler_centroid(const cf32* echoes, double velocity_mps) {
     const int rows = d_to_doppler.size();
     along_track(d_to_doppler, echoes, d_pulses, d_spectra.data(), rows);
     const dsp::Buffer<cf32> filter = matched_filter(0);
     BandPower seen(d_to_spectrum.size());
     // Row 0 is left out: a receiver's DC offset would pull the estimate towards it.
-    for (int row = 1; row < rows; ++row)
+    for (int row = 1; row < rows; ++row) {
         dsp::add_power(compress(doppler_row(row), filter.data(), 0),
                        seen.band(std::int64_t(row) * BandPower::bands / rows), seen.cells);
+    }
     return sar::doppler_centroid(seen, d_radar, velocity_mps, d_first_cells + d_columns / 2);
 }
 
-void Focuser::focus(const cf32* echoes, double velocity_mps, double centroid_hz, cf32* image)
-{
+void Focuser::focus(const cf32* echoes, double velocity_mps, double centroid_hz, cf32* image) {
     const Squint squint(d_radar, velocity_mps, centroid_hz);
     const int rows = d_to_doppler.size(), middle = d_columns / 2;
     const double middle_cells = d_first_cells + middle;

@@ -12,8 +12,7 @@ using dsp::cf32;
 //! Echoes and image are both `pulses` rows of radar.row_length() samples. A target comes out at
 //! the pulse when the beam's centre crossed it and the sample where the middle of its echo then
 //! was. Samples that are not finite count as zero. One thread at a time may use an object.
-class Focuser
-{
+class Focuser {
 public:
     //! `padding` pulses of zeros keep one end of the frame from wrapping into the other.
     //! `near_range_m` is the slant range of an echo that begins at a row's first sample.

@@ -17,8 +17,7 @@ constexpr int steps = 32; // of a sample
 
 using Weights = std::array<float, taps>;
 
-std::array<Weights, steps> sinc_table()
-{
+std::array<Weights, steps> sinc_table() {
     std::array<Weights, steps> table;
     for (int step = 0; step < steps; ++step) {
         float total = 0;
@@ -28,43 +27,43 @@ std::array<Weights, steps> sinc_table()
             const double sinc = distance == 0 ? 1 : std::sin(angle) / angle;
             total += table[step][tap] = sinc * kaiser(2 * distance / taps);
         }
-        for (float& weight : table[step])
+        for (float& weight : table[step]) {
             weight /= total;
+        }
     }
     return table;
 }
 
-JAMREC_SIMD void filter(const cf32* x, const Weights& weights, cf32* y, int count)
-{
+JAMREC_SIMD void filter(const cf32* x, const Weights& weights, cf32* y, int count) {
     const float* in = reinterpret_cast<const float*>(x);
     float* out = reinterpret_cast<float*>(y);
 #pragma omp simd
     for (int i = 0; i < 2 * count; ++i) {
         float total = 0;
-        for (int tap = 0; tap < taps; ++tap)
+        for (int tap = 0; tap < taps; ++tap) {
             total += weights[tap] * in[i + 2 * tap];
+        }
         out[i] = total;
     }
 }
 
 } // namespace
 
-float kaiser(double edge)
-{
+float kaiser(double edge) {
     constexpr double beta = 2.5;
     // The Bessel function I0 by its series in (x / 2)^2.
     const auto bessel = [](double quarter_square) {
         double total = 1, term = 1;
-        for (int k = 1; k < 10; ++k)
+        for (int k = 1; k < 10; ++k) {
             total += term *= quarter_square / (k * k);
+        }
         return total;
     };
     constexpr double peak = beta * beta / 4;
     return std::abs(edge) > 1 ? 0 : bessel(peak * (1 - edge * edge)) / bessel(peak);
 }
 
-void resample(const cf32* row, int size, double first_shift, double slope, cf32* out, int count)
-{
+void resample(const cf32* row, int size, double first_shift, double slope, cf32* out, int count) {
     static const auto table = sinc_table();
     // The shift changes slowly, so runs of points share their weights and make a plain filter.
     for (int i = 0; i < count;) {
@@ -80,8 +79,9 @@ void resample(const cf32* row, int size, double first_shift, double slope, cf32*
             i += run;
         } else {
             std::array<cf32, taps> wrapped;
-            for (int tap = 0; tap < taps; ++tap)
+            for (int tap = 0; tap < taps; ++tap) {
                 wrapped[tap] = row[(first + tap) % size];
+            }
             filter(wrapped.data(), table[step], out + i++, 1);
         }
     }

@@ -11,22 +11,20 @@ namespace {
 
 using Frame = py::array_t<cf32, py::array::c_style>;
 
-const cf32* samples(const Focuser& focuser, const Frame& echoes)
-{
-    if (echoes.size() != py::ssize_t(focuser.pulses()) * focuser.columns())
+const cf32* samples(const Focuser& focuser, const Frame& echoes) {
+    if (echoes.size() != py::ssize_t(focuser.pulses()) * focuser.columns()) {
         throw py::value_error("the echoes are not one frame");
+    }
     return echoes.data();
 }
 
-double doppler_centroid(Focuser& focuser, const Frame& echoes, double velocity_mps)
-{
+double doppler_centroid(Focuser& focuser, const Frame& echoes, double velocity_mps) {
     const cf32* in = samples(focuser, echoes);
     const py::gil_scoped_release unlocked;
     return focuser.doppler_centroid(in, velocity_mps);
 }
 
-Frame focus(Focuser& focuser, const Frame& echoes, double velocity_mps, double centroid_hz)
-{
+Frame focus(Focuser& focuser, const Frame& echoes, double velocity_mps, double centroid_hz) {
     Frame image({focuser.pulses(), focuser.columns()});
     const cf32* in = samples(focuser, echoes);
     cf32* out = image.mutable_data();
@@ -39,8 +37,7 @@ Frame focus(Focuser& focuser, const Frame& echoes, double velocity_mps, double c
 
 } // namespace
 
-PYBIND11_MODULE(_sar, m)
-{
+PYBIND11_MODULE(_sar, m) {
     m.doc() = "SAR focusing; lib/sar/focuser.h describes it.";
     py::class_<Focuser>(m, "Focuser")
         .def(py::init<const gr::jamrec::dsp::Radar&, int, int, double>())
