@@ -66,8 +66,13 @@ float Cfar::zone_level(int row, int zone) const {
     float& level = d_zone_levels[std::size_t(row) * d_zones + zone];
     if (level == unmeasured) {
         const auto edge = [&](long z) { return means(row) + z * d_blocks / d_zones; };
-        d_scratch.assign(edge(zone), edge(zone + 1));
-        level = quantile(d_scratch, 0.5);
+        // A median takes far longer than a mean, and only that of a raised zone is ever used.
+        const int count = edge(zone + 1) - edge(zone);
+        level = sum(edge(zone), count) / count;
+        if (level > 0.9f * clutter_onset * d_floor) {
+            d_scratch.assign(edge(zone), edge(zone + 1));
+            level = quantile(d_scratch, 0.5);
+        }
     }
     return level;
 }

@@ -36,7 +36,10 @@ inline float noise_mean(std::vector<float>& powers, double looks) {
 }
 
 //! The signed distance from b to a on a circle of circumference n.
-inline float circular(float a, float b, float n) { return a - b - n * std::rint((a - b) / n); }
+inline float circular(float a, float b, float n) {
+    const float turns = (a - b) / n;
+    return a - b - n * int(turns + (turns < 0 ? -0.5f : 0.5f));
+}
 
 //! Where the parabola through three equally spaced values peaks, from the middle one.
 inline float vertex(float before, float at, float after) {

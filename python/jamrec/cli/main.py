@@ -48,6 +48,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else list(argv)
     # GNU Radio logs to stdout by default, which would corrupt --json.
     os.environ["GR_CONF_LOG_LOG_FILE"] = "stderr"
+    # OpenBLAS's idle threads spin, on the cores that the stream needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         args = _parser(argv[0] if argv else None).parse_args(argv)
         return import_module(f".{args.command}", __package__).run(args)
