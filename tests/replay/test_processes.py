@@ -11,6 +11,8 @@ import zmq
 JAMREC = [
     sys.executable,
     "-c",
+    # A suite that runs in the background would hand down an ignored SIGINT.
+    "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
     "import sys, gnuradio.jamrec.cli.main as cli; sys.exit(cli.main())",
 ]
 
