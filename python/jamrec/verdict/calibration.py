@@ -19,6 +19,9 @@ FALSE_ALARM_RATE = 3e-4
 # A static scene repeats its false alarm, so an event needs a rarer one.
 EVENT_RARITY = 10
 MIN_CLEAN_CPIS = 100
+# Validation has twice training's share of clean CPIs, for the threshold's sake. Taken at face
+# value they would make every `none` look surer than it is.
+CLEAN_SHARE = 0.2
 _MIN_TAIL = 20
 _MAX_GAIN = 10.0
 
@@ -166,11 +169,14 @@ def _fit_confidence(
     right = _right(decisions, truth)
     kinds = np.array([verdict_kind(decision.label) for decision in decisions])
     beliefs = np.array([log_odds(decision.confidence) for decision in decisions])
+    clean = truth.clean
+    discount = CLEAN_SHARE / (1 - CLEAN_SHARE) * (~clean).sum() / max(clean.sum(), 1)
+    weights = np.where(clean, min(discount, 1), 1)
 
     def loss(line: np.ndarray, chosen: np.ndarray) -> float:
         logits = line[0] * beliefs[chosen] + line[1]
         penalty = (line[0] - 1) ** 2 + 0.1 * line[1] ** 2
-        return float(np.sum(np.logaddexp(0, logits) - right[chosen] * logits) + penalty)
+        return float(weights[chosen] @ (np.logaddexp(0, logits) - right[chosen] * logits) + penalty)
 
     bounds = [(0.0, _MAX_GAIN), (-_MAX_GAIN, _MAX_GAIN)]
     lines = [
