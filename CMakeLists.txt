@@ -14,7 +14,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # No -march: vector code is chosen at run time. No -ffast-math: NaN has to stay detectable.
 add_compile_options(-Wall -Wextra -Wno-psabi -fno-math-errno -fno-trapping-math -fopenmp-simd
-                    $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+                    $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>
+                    $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)

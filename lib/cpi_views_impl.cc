@@ -32,7 +32,7 @@ public:
 
 private:
     static constexpr int views_port = 0, frames_port = 1;
-    static constexpr int queued_views = 96;
+    static constexpr int queued_views = 128;
     //! Input is handed back only between calls, and the source needs it to keep reading.
     static constexpr int64_t samples_a_call = 1 << 21;
 

@@ -10,7 +10,7 @@ class range_doppler_impl : public range_doppler, public piecewise_block {
 public:
     range_doppler_impl(const dsp::Radar& radar, dsp::Taper taper)
         : gr::block("range_doppler", stream_of<gr_complex>(), stream_of<float>()),
-          d_doppler(radar.pulses, radar.row_length(), dsp::Effort::measure), d_taper(taper),
+          d_doppler(radar.pulses, radar.row_length()), d_taper(taper),
           d_cells(radar.pulses * radar.row_length()) {
         set_shape({d_cells, d_cells, d_cells});
     }

@@ -10,7 +10,7 @@ class stft_impl : public stft, public piecewise_block {
 public:
     stft_impl(int size, int hop, dsp::Taper taper)
         : gr::block("stft", stream_of<gr_complex>(), stream_of<float>(size)),
-          d_stft(size, hop, taper, 0, dsp::Effort::measure) {
+          d_stft(size, hop, taper) {
         set_shape({hop, std::max(size, hop), 1});
     }
 
@@ -18,8 +18,7 @@ private:
     void transform(const void* in, int, int pieces, void* out) override {
         const int size = d_stft.size();
         float* const spectra = static_cast<float*>(out);
-        std::fill_n(spectra, pieces * size, 0.f);
-        d_stft.accumulate(static_cast<const gr_complex*>(in), pieces, spectra);
+        d_stft(static_cast<const gr_complex*>(in), pieces, spectra);
         for (float* spectrum = spectra; spectrum < spectra + pieces * size; spectrum += size) {
             std::rotate(spectrum, spectrum + (size + 1) / 2, spectrum + size);
         }

@@ -10,8 +10,7 @@ namespace gr::jamrec::dsp {
 constexpr double silence = 1e-30; // a power below this is not scaled up
 
 Analysis::Analysis(const Radar& profile, Effort effort)
-    : radar(profile), scan(radar), doppler(radar, effort), map(radar, effort),
-      d_aligner(radar, effort) {}
+    : radar(profile), scan(radar), doppler(radar), map(radar, effort), d_aligner(radar, effort) {}
 
 double Analysis::delay(const Return& r) const {
     // The rows had their Doppler taken out, and a shifted chirp compresses at another delay.

@@ -38,15 +38,14 @@ AnchorView::AnchorView(const Radar& radar, const DopplerRows& doppler, const Ran
                         (0.55 * frame_cells(radar) * d_cell))),
       d_stft(fast_size(even_span(frame_cells(radar) * d_cell)),
              std::max(1L, std::lround(d_pulse * tile_pulse_widths / tile_delays / d_group)),
-             Taper::hann, even_span(frame_cells(radar) * d_cell), effort),
+             Taper::hann, even_span(frame_cells(radar) * d_cell)),
       d_gate(fast_size(even_span(gate_cells * d_cell)), 1, Taper::hann,
              even_span(gate_cells * d_cell)),
       d_bands(shares(
           d_stft.size(),
           Axis::centred(0, radar.sweep * tile_bandwidths * d_stft.size() / d_cell, tile_bands))),
       d_filter(PulseFilters(radar, d_forward.size()).phase_only), d_segment(d_forward.size()),
-      d_other(d_forward.size()), d_spectrum(d_forward.size()), d_band(d_inverse.size()),
-      d_compressed(d_inverse.size()),
+      d_spectrum(d_forward.size()), d_band(d_inverse.size()), d_compressed(d_inverse.size()),
       d_around(std::max(tile_delays * d_group * d_stft.hop() + d_stft.span(), d_gate.span()) + 2),
       d_power(std::max(d_forward.size(), d_inverse.size())),
       d_frames(std::max(tile_delays * d_group * d_stft.size(), d_gate.size())) {
@@ -55,24 +54,16 @@ AnchorView::AnchorView(const Radar& radar, const DopplerRows& doppler, const Ran
     }
 }
 
-// The raw samples around the anchor, integrated at its own Doppler.
+// The raw samples around the anchor, through its own filter across pulses.
 void AnchorView::extract(const Anchor& anchor) {
     const double delay = anchor.column * d_map.decimation;
     const int start = std::floor(delay - 1.5 * d_radar.pulse_samples()), size = d_segment.size();
-    const int bin = std::lround(anchor.bin);
     d_lead = delay - start;
-    d_doppler.read(bin, start, size, d_segment.data());
-    // With no taper, a line between two rows loses up to 4 dB in either alone.
-    const float offset = anchor.bin - bin;
-    if (anchor.null.side) {
-        const int other = d_doppler.signed_bin(wrap(bin + anchor.null.side, d_map.rows));
-        d_doppler.read(other, start, size, d_other.data());
-        add_scaled(d_other.data(), anchor.null.gain, d_segment.data(), size);
-    } else if (d_doppler.lobe == 1 && std::abs(offset) > 0.15f) {
-        const float own = 1 - std::abs(offset), scale = 1 / std::hypot(own, offset);
-        d_doppler.read(bin + (offset > 0 ? 1 : -1), start, size, d_other.data());
-        add_scaled(d_segment.data(), own * scale - 1, d_segment.data(), size);
-        add_scaled(d_other.data(), -std::abs(offset) * scale, d_segment.data(), size);
+    std::fill(d_segment.begin(), d_segment.end(), cf32());
+    for (int row = 0; row < d_map.rows; ++row) {
+        if (anchor.weights[row] != cf32()) {
+            d_doppler.add_row(row, std::conj(anchor.weights[row]), start, size, d_segment.data());
+        }
     }
 }
 
@@ -95,8 +86,7 @@ void AnchorView::compress() {
 float AnchorView::coherent_tile(float* out) {
     const int size = d_stft.size(), frames = tile_delays * d_group;
     const int used = (frames - 1) * d_stft.hop() + d_stft.span();
-    std::fill(d_frames.begin(), d_frames.end(), 0.f);
-    d_stft.accumulate(&d_around[(d_around.size() - used) / 2], frames, d_frames.data());
+    d_stft(&d_around[(d_around.size() - used) / 2], frames, d_frames.data());
     const int pitch = d_group * size;
     for (int frame = 0; frame < frames; ++frame) {
         if (frame % d_group) {
@@ -124,8 +114,7 @@ void AnchorView::compressed_cuts(float* cuts, Scalars& scalars) {
                  cut(cuts, near_range));
     scalars.put(log_scale(cut(cuts, near_range), cut_points, 3 * noise) / 30);
 
-    std::fill_n(d_frames.begin(), d_gate.size(), 0.f);
-    d_gate.accumulate(&d_around[(d_around.size() - d_gate.span()) / 2], 1, d_frames.data());
+    d_gate(&d_around[(d_around.size() - d_gate.span()) / 2], 1, d_frames.data());
     const double span = d_radar.sweep * 1.6 * d_gate.size() / d_cell;
     resample_mean(d_frames.data(), d_gate.size(), Axis::centred(0, span, cut_points),
                   cut(cuts, peak_spectrum));
@@ -187,8 +176,12 @@ void AnchorView::write(const Anchor& anchor, const Anchor& first, float* tiles, 
     compressed_cuts(cuts, scalars);
     raw_cuts(cuts, scalars);
     d_map_cuts.along_range(anchor, cuts, scalars);
+    if (anchor.kind == Anchor::diffuse || (anchor.beam && anchor.beam->wide)) {
+        d_map_cuts.along_diffuse_range(anchor, d_doppler.diffuse, cuts);
+    }
     d_map_cuts.across_doppler(anchor, cut(cuts, doppler), scalars);
-    scalars.put(anchor.null.side != 0);
+    scalars.put(anchor.beam && anchor.beam->wide);
+    std::copy(anchor.cues.begin(), anchor.cues.end(), scalars.take(anchor.cues.size()));
 
     const double frame = double(d_radar.row_length()) / d_map.frames;
     const double length = d_radar.pulse_samples() / frame;

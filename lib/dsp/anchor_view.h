@@ -1,6 +1,5 @@
 #pragma once
 
-#include "dsp/diffuse_view.h"
 #include "dsp/map_cuts.h"
 
 namespace gr::jamrec::dsp {
@@ -35,7 +34,7 @@ private:
     Stft d_stft, d_gate;
     std::vector<Share> d_bands;
     double d_lead = 0; // where the anchor lies in the raw segment
-    Buffer<cf32> d_filter, d_segment, d_other, d_spectrum, d_band, d_compressed, d_around;
+    Buffer<cf32> d_filter, d_segment, d_spectrum, d_band, d_compressed, d_around;
     Buffer<float> d_power, d_frames;
 };
 

@@ -7,78 +7,95 @@
 #include "dsp/vector_ops.h"
 
 namespace gr::jamrec::dsp {
+namespace {
 
-const cf32* nulled_row(const RangeDopplerMap& map, int row, const Null& null,
-                       Buffer<cf32>& scratch) {
-    if (!null.side) {
-        return map.row(row);
+constexpr float least_score = 1e-3f;
+
+// The beam that holds most of a return, if one holds more than is left of it.
+const Beam* beam_of(const Return& r, const RangeDopplerMap& map, const Peeler& peeler) {
+    const int column = wrap(std::lround(r.column), map.columns);
+    const Beam* best = nullptr;
+    float most = std::norm(peeler.row(std::lround(r.row))[column]);
+    for (int i = 0; i < peeler.count(); ++i) {
+        const Beam& beam = peeler.beam(i);
+        const bool near = beam.wide || std::abs(circular(beam.bin, r.row, map.rows)) < 1;
+        if (near && std::norm(beam.samples[column]) > most) {
+            most = std::norm(beam.samples[column]);
+            best = &beam;
+        }
     }
-    std::copy_n(map.row(row), map.columns, scratch.data());
-    add_scaled(map.row(row + null.side), null.gain, scratch.data(), map.columns);
-    return scratch.data();
+    return best;
 }
 
+} // namespace
+
 std::vector<Anchor> choose_anchors(const RangeDopplerMap& map, const DopplerRows& doppler,
-                                   Survey& survey, const std::vector<Return>& returns,
-                                   std::optional<Anchor> diffuse) {
+                                   const Peeler& peeler, const Survey& survey,
+                                   const std::vector<Return>& returns,
+                                   std::vector<Anchor> candidates) {
     std::vector<Anchor> chosen;
     const auto widths_apart = [&](const Anchor& a, const Anchor& b) {
         return std::abs(circular(a.column, b.column, map.columns)) / map.pulse;
     };
-    const auto same_line = [&](const Anchor& a, const Anchor& b) {
-        const bool parted = !a.null.side != !b.null.side;
-        const float bins = std::abs(circular(a.bin, b.bin, map.rows));
-        return bins < (parted ? 0.45f : 0.4f + 0.3f * doppler.lobe);
+    const auto bins_apart = [&](const Anchor& a, const Anchor& b) {
+        return std::abs(circular(a.bin, b.bin, map.rows));
     };
-    const auto add_unless_in_view = [&](const Anchor& next) {
-        const auto shows = [&](const Anchor& a) {
-            return next.kind == Anchor::diffuse
-                       ? widths_apart(a, next) < 0.25f
-                       : same_line(a, next) && widths_apart(a, next) < 0.9f;
-        };
-        const bool is_new = std::none_of(chosen.begin(), chosen.end(), shows);
-        if (is_new) {
-            chosen.push_back(next);
-        }
-        return is_new;
+    const auto near_line = [&](const Anchor& a, const Anchor& b) {
+        return bins_apart(a, b) < 0.4f + 0.3f * doppler.lobe;
     };
-    const auto add_return = [&](const Return& r) {
-        if (add_unless_in_view({Anchor::point, r.column, r.row})) {
-            chosen.back().row_level = survey.row_level(std::lround(r.row));
-        }
+    const auto showing = [&](const Anchor& next) {
+        return std::find_if(chosen.begin(), chosen.end(), [&](const Anchor& a) {
+            if (next.kind == Anchor::diffuse) {
+                return widths_apart(a, next) < 0.25f && map.rows < 8;
+            }
+            return a.beam == next.beam && (a.beam || near_line(a, next)) &&
+                   widths_apart(a, next) < 0.9f;
+        });
     };
-    if (!returns.empty()) {
-        add_return(returns.front());
-    }
-
-    std::vector<Anchor> candidates = survey.candidates(returns);
-    if (diffuse) {
-        const auto quiet =
-            std::find(doppler.diffuse.begin() + map.rows / 3, doppler.diffuse.end(), true);
-        diffuse->bin = doppler.signed_bin((quiet - doppler.diffuse.begin()) % map.rows);
-        candidates.push_back(*diffuse);
-    }
     while (!candidates.empty() && chosen.size() < shape::anchors) {
         const auto best = std::max_element(candidates.begin(), candidates.end(),
                                            [](auto& a, auto& b) { return a.score < b.score; });
         const Anchor next = *best;
         candidates.erase(best);
-        add_unless_in_view(next);
-        // One look is enough at a row of clutter, or at a target that is spread in Doppler.
+        if (next.score < least_score) {
+            break;
+        }
+        if (showing(next) != chosen.end()) {
+            continue;
+        }
+        chosen.push_back(next);
+        // One look is enough at a row of clutter, or at noise that fills Doppler.
         for (Anchor& other : candidates) {
-            if (map.rows >= 8 &&
-                (same_line(other, next) || widths_apart(other, next) < longest_target)) {
-                other.score *= 0.5f;
+            if (map.rows >= 8 && other.kind != Anchor::diffuse) {
+                other.score *= near_line(other, next) ? 0.5f : 1;
+                other.score *= !other.beam && widths_apart(other, next) < 0.5f ? 0.2f : 1;
             }
         }
     }
     for (const Return& r : returns) {
-        if (chosen.size() < shape::anchors && r.contrast() > detection_threshold(map)) {
-            add_return(r);
+        const bool clearest = &r == &returns.front();
+        if (!clearest &&
+            (r.contrast() < detection_threshold(map) || chosen.size() == shape::anchors)) {
+            break;
+        }
+        Anchor point{Anchor::point, r.column, r.row, 0, 0, beam_of(r, map, peeler)};
+        auto place = showing(point);
+        if (place == chosen.end() && chosen.size() < shape::anchors) {
+            point.row_level = survey.row_level(point);
+            place = chosen.insert(place, point);
+        }
+        if (clearest && place != chosen.end()) {
+            if (place->kind == Anchor::spread) { // a return is placed more exactly
+                place->kind = point.kind, place->column = point.column, place->bin = point.bin;
+            }
+            std::rotate(chosen.begin(), place, place + 1);
         }
     }
     if (chosen.empty()) {
         chosen.push_back({Anchor::diffuse, 0, 0, 0, map.cfar.floor()});
+    }
+    for (Anchor& anchor : chosen) {
+        anchor.weights = anchor.beam ? anchor.beam->weights : peeler.steer(anchor.bin);
     }
     return chosen;
 }

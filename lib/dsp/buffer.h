@@ -34,6 +34,9 @@ inline int round_up(int n, int multiple) { return (n + multiple - 1) / multiple 
 
 //! An index on a circle of n points.
 inline int wrap(int index, int n) {
+    if (index >= 0 && index < n) { // mostly so, and a division is slow
+        return index;
+    }
     index %= n;
     return index < 0 ? index + n : index;
 }

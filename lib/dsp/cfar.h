@@ -2,8 +2,6 @@
 
 #include "dsp/buffer.h"
 
-#include <functional>
-
 namespace gr::jamrec::dsp {
 
 //! A peak of a range-Doppler map.
@@ -27,15 +25,23 @@ public:
     //! `cell`: samples in a range resolution cell. `reach`: samples that range sidelobes extend.
     Cfar(int rows, int columns, double cell, double reach);
 
-    //! Takes in one row of the map. Every row is needed before anything below.
-    void measure(int row, const float* power);
+    //! Takes in one row of the map, as powers or complex. Every row is needed before anything
+    //! below.
+    template <class Cell>
+    void measure(int row, const Cell* cells) {
+        const std::size_t first = std::size_t(row) * d_blocks;
+        summarise(cells, &d_means[first], &d_maxima[first]);
+    }
+    //! The mean and the greatest power in each block of any row.
+    template <class Cell>
+    void summarise(const Cell* row, float* means, float* maxima) const;
     //! Estimates the noise floor from the rows measured, as no less than `least`.
     void settle(float least);
 
-    //! The power of a cell of the map.
-    using Lookup = std::function<float(int row, int column)>;
     //! Local maxima at least `threshold` times their background: the `limit` clearest.
-    std::vector<Return> peaks(const Lookup& power, float threshold, std::size_t limit) const;
+    template <class Cell>
+    std::vector<Return> peaks(const Cell* map, long pitch, float threshold,
+                              std::size_t limit) const;
     //! Drops what the sidelobes of a stronger return explain, and sorts the rest, strongest first.
     //! `lobe` is the Doppler main lobe's half width in rows; no sidelobe's amplitude passes
     //! `worst`.
@@ -55,11 +61,14 @@ private:
     float zone_level(int row, int zone) const;
 
     int d_rows, d_columns, d_blocks, d_zones;
-    double d_cell, d_reach;
+    double d_cell, d_reach, d_zones_a_column;
     float d_floor = 0;
     Buffer<float> d_means, d_maxima;
     mutable std::vector<float> d_zone_levels, d_scratch; // a zone is measured when first asked for
 };
+
+//! The column of a block where a row peaks.
+int strongest_column(const cf32* row, int columns, int block);
 
 //! Sorts by contrast, clearest first, and keeps at most `limit`.
 void keep_clearest(std::vector<Return>& returns, std::size_t limit);

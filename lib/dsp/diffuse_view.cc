@@ -81,7 +81,7 @@ void DiffuseView::update() {
     }
 }
 
-std::optional<Anchor> DiffuseView::peak() const {
+std::optional<DiffusePeak> DiffuseView::peak() const {
     const int half = std::min<int>(d_radar.pulse_samples() / (5 * d_column), (d_columns - 1) / 2);
     const int width = 2 * half + 1;
     double window = std::accumulate(d_profile.begin(), d_profile.begin() + width, 0.0),
@@ -98,10 +98,9 @@ std::optional<Anchor> DiffuseView::peak() const {
     if ((best / width / mean - 1) * std::sqrt(in_band) < 3.5) {
         return std::nullopt;
     }
-    const float column = (centre % d_columns + 0.5) * d_column / d_map.decimation;
+    const int column = (centre % d_columns + 0.5) * d_column / d_map.decimation;
     const float excess = std::max(best / (width * bands_in_band * floor) - 1, 0.0);
-    return Anchor{Anchor::diffuse, column, 0, std::log1p(std::min(4 * excess, 3.f)),
-                  d_map.cfar.floor()};
+    return DiffusePeak{std::min(column, d_map.columns - 1), excess};
 }
 
 float DiffuseView::tile(double delay, float* out) const {

@@ -1,12 +1,17 @@
 #pragma once
 
-#include "dsp/anchors.h"
+#include "dsp/range_doppler_map.h"
 #include "dsp/resample.h"
 
 namespace gr::jamrec::dsp {
 
 //! A PC-TF tile spans this many bandwidths and pulse widths.
 constexpr double tile_bandwidths = 1.5, tile_pulse_widths = 8.0 / 3;
+
+struct DiffusePeak {
+    int column;   //!< of the range-Doppler map
+    float excess; //!< over the floor, in floors
+};
 
 //! PC-TF of what is new in every pulse. Compressing a chirp only delays each frequency by its own
 //! amount, so the diffuse spectrogram is sheared in place of compressing every pulse again.
@@ -17,7 +22,7 @@ public:
     void update();
 
     //! Where diffuse power stands out, if it does anywhere.
-    std::optional<Anchor> peak() const;
+    std::optional<DiffusePeak> peak() const;
     //! Writes the tile around a delay and returns its top in dB over the estimate's own noise.
     float tile(double delay, float* out) const;
     //! How far power exceeds its mean in ever wider bands around a chirp that starts at `delay`.

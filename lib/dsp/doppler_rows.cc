@@ -1,92 +1,104 @@
 #include "dsp/doppler_rows.h"
 
-#include "dsp/simd.h"
 #include "dsp/statistics.h"
 #include "dsp/vector_ops.h"
 
 namespace gr::jamrec::dsp {
-namespace {
 
-constexpr int lanes = 16;
-
-// `columns` is a multiple of `lanes`.
-JAMREC_SIMD void take_moments(const cf32* rows, long length, int pulses, int columns, float gain,
-                              Moments& raw, Moments& cancelled) {
-    const float scale = gain * gain;
-    float sums[4][lanes] = {};
-    for (int column = 0; column < columns; column += lanes) {
-        const float *x = reinterpret_cast<const float*>(rows + column), *before = x;
-        for (int pulse = 0; pulse < pulses; ++pulse, before = x, x += 2 * length) {
-#pragma omp simd simdlen(lanes)
-            for (long i = 0; i < lanes; ++i) {
-                const float re = x[2 * i], im = x[2 * i + 1];
-                const float re_c = re - before[2 * i], im_c = im - before[2 * i + 1];
-                const float p = (re * re + im * im) * scale;
-                const float p_c = (re_c * re_c + im_c * im_c) * scale;
-                sums[0][i] += p, sums[1][i] += p * p, sums[2][i] += p_c, sums[3][i] += p_c * p_c;
-            }
-        }
-    }
-    float second = 0, fourth = 0, second_c = 0, fourth_c = 0;
-#pragma omp simd reduction(+ : second, fourth, second_c, fourth_c)
-    for (int i = 0; i < lanes; ++i) {
-        second += sums[0][i], fourth += sums[1][i], second_c += sums[2][i], fourth_c += sums[3][i];
-    }
-    const float count = float(pulses) * columns, count_c = std::max(count - columns, 1.f);
-    raw = {second / count, fourth / count};
-    cancelled = {second_c / (2 * count_c), fourth_c / (4 * count_c)};
-}
-
-// Copies a tile's bins to their rows, and adds their power to sums[row][lanes].
-JAMREC_SIMD void scatter(const cf32* bins, int pulses, int width, cf32* rows, long pitch,
-                         float* sums) {
-    for (int row = 0; row < pulses; ++row, sums += lanes) {
-        const auto* from = reinterpret_cast<const float*>(bins + row * width);
-        auto* to = reinterpret_cast<float*>(rows + row * pitch);
-        for (int i = 0; i < 2 * width; i += lanes) {
-            __builtin_prefetch(to + 2 * width + i, 1, 2);
-#pragma omp simd
-            for (int lane = 0; lane < lanes; ++lane) {
-                to[i + lane] = from[i + lane];
-                sums[lane] += from[i + lane] * from[i + lane];
-            }
-        }
-    }
-}
-
-} // namespace
-
-DopplerRows::DopplerRows(const Radar& radar, Effort effort)
+DopplerRows::DopplerRows(const Radar& radar)
     : powers(radar.pulses), diffuse(radar.pulses), d_pulses(radar.pulses),
       d_length(radar.row_length()), d_pulse_samples(radar.pulse_samples()),
-      d_slip(radar.offset / radar.sample_rate * (radar.stride() - d_length)),
-      d_transform(d_pulses, d_length, effort), d_turns(d_pulses, 1), d_weights(d_pulses),
-      d_lanes(std::size_t(d_pulses) * lanes) {
-    // An odd number of cache lines, or the rows of a tile would all fall in the same cache sets.
-    d_pitch = round_up(d_length, d_transform.width()) + 8;
+      d_stretch(std::clamp(2048 / d_pulses / most_lanes * most_lanes, most_lanes, 128)),
+      d_transform(d_pulses, d_length), d_turns(d_pulses, 1),
+      d_within(round_up(d_length, most_lanes)), d_sums(std::size_t(d_pulses) * most_lanes),
+      d_earlier(d_sums.size()) {
+    // An odd number of cache lines, or the rows of a column would all fall in the same cache sets.
+    d_pitch = d_within.size() + 8;
     d_rows.resize(std::size_t(d_pulses) * d_pitch);
-    envelope.resize((d_length - 1) / d_transform.width() + 1);
+    envelope.resize(std::max(d_length / d_stretch, 1));
     cancelled.resize(envelope.size());
     rotate(d_turns.data(), 0, 1.0 / d_pulses, d_turns.data(), d_pulses);
+    std::fill_n(d_within.begin(), d_length, 1);
+    d_slip = d_within;
+    rotate(d_within.data(), 0, 1.0 / d_pulses / d_length, d_within.data(), d_length);
+    // A row lacks the PRI's last fraction of a sample, over which the chirp's centre turns.
+    const double slip = radar.offset / radar.sample_rate * (radar.stride() - d_length);
+    rotate(d_slip.data(), 0, slip / d_length, d_slip.data(), d_length);
+}
+
+void DopplerRows::operator()(const cf32* rows, float gain) {
+    sample(rows, gain);
+    find_dc(gain);
+    choose_taper();
+    transform(rows, gain);
+    find_diffuse();
+}
+
+// The rows' powers with no taper, from a few columns of every pulse width.
+void DopplerRows::sample(const cf32* rows, float gain) {
+    std::fill(d_sums.begin(), d_sums.end(), 0.f);
+    d_still.clear();
+    const int step = most_lanes * std::max(4, d_pulse_samples / (6 * most_lanes));
+    with_lanes([&](auto width) {
+        using L = typename decltype(width)::Lanes;
+        auto* sums = reinterpret_cast<typename L::Real*>(d_sums.data());
+        for (int first = 0; first < d_length; first += step) {
+            const int end = std::min(first + most_lanes, d_length);
+            for (int column = first; column < end; column += L::width) {
+                const L* bins =
+                    d_transform.columns<L>(rows, column, [gain](int, L x) { return x * gain; });
+                for (int row = 0; row < d_pulses; ++row) {
+                    sums[row] += bins[d_transform.places()[row]].power();
+                }
+                cf32 still[L::width];
+                bins[0].store(still);
+                d_still.insert(d_still.end(), still, still + std::min(L::width, end - column));
+            }
+        }
+        for (int row = 0; row < d_pulses; ++row) {
+            powers[row] = L::total(sums[row]);
+        }
+    });
+}
+
+// By the median over range, since a strong pulse would move the mean; and only where it is sure.
+void DopplerRows::find_dc(float gain) {
+    const int step = d_still.size() / 256 + 1;
+    std::vector<float> values;
+    const auto median = [&](auto part) {
+        values.clear();
+        for (std::size_t i = 0; i < d_still.size(); i += step) {
+            values.push_back(part(d_still[i]));
+        }
+        return quantile(values, 0.5);
+    };
+    const cf32 middle(median([](cf32 x) { return x.real(); }),
+                      median([](cf32 x) { return x.imag(); }));
+    const float spread = median([&](cf32 x) { return std::norm(x - middle); });
+    d_dc = 0;
+    if (std::norm(middle) * values.size() > 30 * spread) {
+        // The mean of those near the median is the more exact.
+        cf32 total = 0;
+        int count = 0;
+        for (const cf32 x : d_still) {
+            const bool near = std::norm(x - middle) <= 6 * spread;
+            total += near ? x - middle : 0, count += near;
+        }
+        const cf32 offset = middle + total / float(count);
+        d_dc = offset / (gain * d_pulses);
+        powers[0] = 0;
+        for (const cf32 x : d_still) {
+            powers[0] += std::norm(x - offset);
+        }
+    }
 }
 
 // A taper halves the number of independent looks at weak noise jamming, so the lightest is taken
 // under which the strongest line's sidelobes would not pass for such jamming.
-void DopplerRows::choose_taper(const cf32* rows, float gain) {
-    const int width = d_transform.width();
-    const int step = width * std::max(1, d_pulse_samples / (3 * width));
-    std::fill(d_weights.begin(), d_weights.end(), gain);
-    std::fill(d_lanes.begin(), d_lanes.end(), 0.f);
-    for (int column = 0; d_pulses >= 6 && column < d_length; column += step) {
-        scatter(d_transform.tile(rows, column, d_weights.data()), d_pulses, width, &d_rows[column],
-                d_pitch, d_lanes.data());
-    }
-    for (int row = 0; row < d_pulses; ++row) {
-        powers[row] = sum(&d_lanes[row * lanes], lanes);
-    }
+void DopplerRows::choose_taper() {
     const float top = largest(powers.data(), d_pulses), quiet = quantile(powers, 0.25) + 1e-20f;
-    const float excess = (top / quiet - 1) * d_length;
-    if (excess < 16 * std::sqrt(float(d_pulses) * d_pulse_samples)) {
+    const float excess = (top / quiet - 1 - 2 / std::sqrt(float(d_still.size()))) * d_length;
+    if (d_pulses < 6 || excess < 15 * std::sqrt(float(d_pulses) * d_pulse_samples)) {
         lobe = 1;
     } else {
         // With no taper, `quiet` is itself made of sidelobes once the line is strong.
@@ -94,39 +106,73 @@ void DopplerRows::choose_taper(const cf32* rows, float gain) {
     }
 }
 
-void DopplerRows::set_weights(int column, float gain) {
+void DopplerRows::transform(const cf32* rows, float gain) {
     constexpr float mean_squares[] = {1, 3.f / 8, 35.f / 128};
-    const float scale = gain / std::sqrt(d_pulses * mean_squares[lobe - 1]);
-    const double within = (column + 0.5 * d_transform.width()) / d_length;
-    const cf32 turn = std::polar(1.f, float(2 * pi * within / d_pulses));
-    for (int pulse = 0; pulse < d_pulses; ++pulse) {
-        const cf32 at = d_turns[pulse];
-        const float hann = 0.5f - 0.5f * (at.real() * turn.real() - at.imag() * turn.imag());
-        d_weights[pulse] = scale * (lobe > 1 ? hann : 1) * (lobe > 2 ? hann : 1);
-    }
-}
-
-void DopplerRows::operator()(const cf32* rows, float gain) {
-    choose_taper(rows, gain);
-    std::fill(d_lanes.begin(), d_lanes.end(), 0.f);
-    const int width = d_transform.width();
-    for (int column = 0, tile = 0; column < d_length; column += width, ++tile) {
-        set_weights(column, gain);
-        const cf32* bins = d_transform.tile(rows, column, d_weights.data());
-        const int columns = std::min(width, d_length / lanes * lanes);
-        take_moments(rows + std::min(column, d_length - columns), d_length, d_pulses, columns, gain,
-                     envelope[tile], cancelled[tile]);
-        scatter(bins, d_pulses, width, &d_rows[column], d_pitch, d_lanes.data());
-    }
-    for (int row = 0; row < d_pulses; ++row) {
-        powers[row] = sum(&d_lanes[row * lanes], lanes) / d_length;
-    }
-    find_diffuse();
+    const float scale = 1 / std::sqrt(d_pulses * mean_squares[lobe - 1]);
+    std::fill(d_sums.begin(), d_sums.end(), 0.f);
+    std::fill(d_earlier.begin(), d_earlier.end(), 0.f);
+    with_lanes([&](auto width) {
+        using L = typename decltype(width)::Lanes;
+        using Real = typename L::Real;
+        auto* sums = reinterpret_cast<Real*>(d_sums.data());
+        const int pulses = d_pulses, lobe = this->lobe, *places = d_transform.places();
+        const long pitch = d_pitch;
+        const cf32* turns = d_turns.data();
+        for (int stretch = 0, column = 0; stretch < int(envelope.size()); ++stretch) {
+            const int first = column;
+            const int end = stretch + 1 < int(envelope.size()) ? first + d_stretch : d_length;
+            Real second = {}, fourth = {}, second_c = {}, fourth_c = {}, lagged_c = {};
+            for (; column < end; column += L::width) {
+                const L within = L::load(&d_within[column]);
+                const Real gains = within.power() > 0 ? Real{} + gain : Real{}; // none past the end
+                const L offset{gains * d_dc.real(), gains * d_dc.imag()};
+                float* earlier = &d_earlier[column % most_lanes];
+                L before;
+                const L* bins = d_transform.columns<L>(rows, column, [&](int pulse, L x) {
+                    x = x * gains - offset;
+                    const Real power = x.power(), change = pulse ? (x - before).power() : Real{};
+                    before = x;
+                    second += power, fourth += power * power;
+                    second_c += change, fourth_c += change * change;
+                    lagged_c += change * L::read(earlier + pulse * most_lanes);
+                    L::write(change, earlier + pulse * most_lanes);
+                    if (lobe == 1) {
+                        return x;
+                    }
+                    const Real hann = 0.5f - 0.5f * (within * turns[pulse]).re;
+                    return x * (lobe > 2 ? hann * hann : hann);
+                });
+                const auto put = [&, out = &d_rows[column]](int row, L turn) {
+                    const L value = bins[places[row]] * turn;
+                    sums[row] += value.power();
+                    __builtin_prefetch(out + row * pitch + 2 * L::width, 1, 2);
+                    __builtin_prefetch(out + row * pitch + 2 * L::width + 8, 1, 2);
+                    value.store(out + row * pitch);
+                };
+                L up = L::load(&d_slip[column]) * scale, down = up;
+                for (int bin = 0; 2 * bin < pulses; ++bin) {
+                    put(bin, up);
+                    up = up * within.conjugate(), down = down * within;
+                    if (2 * bin + 1 < pulses) {
+                        put(pulses - 1 - bin, down);
+                    }
+                }
+            }
+            const float count = float(pulses) * (end - first), pairs = std::max(pulses - 1, 1);
+            const float lags = pairs * std::max(end - std::max(first, most_lanes), 1);
+            envelope[stretch] = {L::total(second) / count, L::total(fourth) / count};
+            cancelled[stretch] = {L::total(second_c) / (2 * pairs * (end - first)),
+                                  L::total(fourth_c) / (4 * pairs * (end - first)),
+                                  L::total(lagged_c) / (4 * lags)};
+        }
+        for (int row = 0; row < pulses; ++row) {
+            powers[row] = L::total(sums[row]) / d_length;
+        }
+    });
 }
 
 void DopplerRows::find_diffuse() {
-    std::vector<float> sorted = powers;
-    const float base = quantile(sorted, 0.25), lowest = quantile(sorted, 0.05);
+    const float base = quantile(powers, 0.25), lowest = quantile(powers, 0.05);
     const float spread = std::clamp(base - lowest, base / std::sqrt(float(d_length)), base / 4);
     std::fill(diffuse.begin(), diffuse.end(), true);
     for (int row = 0; row < d_pulses; ++row) {
@@ -141,16 +187,21 @@ void DopplerRows::find_diffuse() {
     diffuse[std::min_element(powers.begin(), powers.end()) - powers.begin()] = true;
 }
 
-void DopplerRows::read(int bin, int start, int count, cf32* out) const {
-    const cf32* row = &d_rows[std::size_t(wrap(bin, d_pulses)) * d_pitch];
-    // A row lacks the PRI's last fraction of a sample, over which the chirp's centre turns d_slip.
-    const double frequency = (d_slip - double(bin) / d_pulses) / d_length;
+void DopplerRows::add_row(int index, cf32 gain, int start, int count, cf32* out) const {
     for (int at = wrap(start, d_length); count > 0; at = 0) {
         const int run = std::min(count, d_length - at);
-        rotate(row + at, frequency * at, frequency, out, run);
+        add_scaled(row(index) + at, gain, out, run);
         out += run;
         count -= run;
     }
+}
+
+float DopplerRows::correlation(int bins) const {
+    float value = 1;
+    for (int k = 0, order = 2 * (lobe - 1); k < bins; ++k) {
+        value *= float(k - order) / (order + k + 1);
+    }
+    return value;
 }
 
 float DopplerRows::response(float bins) const {

@@ -8,9 +8,12 @@ namespace gr::jamrec::dsp {
 //! Second and fourth moments of the envelope over one stretch of range, all pulses together.
 struct Moments {
     float second = 0, fourth = 0;
+    float lagged = 0; //!< mean product of the powers of samples `most_lanes` apart
 
     //! 1 for a constant envelope, 2 for Gaussian noise.
     float kurtosis() const { return second > 1e-15f ? fourth / (second * second) : 2; }
+    //! 1 for any steady noise, and more where it comes in bursts.
+    float burstiness() const { return second > 1e-15f ? lagged / (second * second) : 1; }
 };
 
 //! A CPI after the Doppler FFT and before compression. White noise keeps its power.
@@ -19,17 +22,22 @@ struct Moments {
 //! overruns the PRI joins up with itself at the start of the row.
 class DopplerRows {
 public:
-    DopplerRows(const Radar& radar, Effort effort);
+    explicit DopplerRows(const Radar& radar);
 
-    //! Transforms rows[pulses][row_length], times `gain`.
+    //! Transforms rows[pulses][row_length], less any DC offset, times `gain`.
     void operator()(const cf32* rows, float gain);
+    //! The same with the taper and the DC offset as they stand.
+    void transform(const cf32* rows, float gain);
 
-    //! `count` samples of row `bin` from `start`, going round the row. Bins may be signed.
-    void read(int bin, int start, int count, cf32* out) const;
+    const cf32* row(int index) const { return &d_rows[std::size_t(index) * d_pitch]; }
+    //! Adds `gain` times `count` samples of a row from `start`, going round the row.
+    void add_row(int index, cf32 gain, int start, int count, cf32* out) const;
     //! A row's signed Doppler bin.
     int signed_bin(int row) const { return row < (d_pulses + 1) / 2 ? row : row - d_pulses; }
     //! What a row gets of a line that lies `bins` above it, up to a phase common to all rows.
     float response(float bins) const;
+    //! How alike noise is in rows that lie `bins` apart.
+    float correlation(int bins) const;
 
     //! Half the width of the Doppler main lobe, in bins: 1 (no taper), 2 (Hann) or 3 (its square).
     int lobe = 1;
@@ -39,15 +47,18 @@ public:
     std::vector<Moments> cancelled; //!< the same after a two-pulse canceller
 
 private:
-    void choose_taper(const cf32* rows, float gain);
-    void set_weights(int column, float gain);
+    void sample(const cf32* rows, float gain);
+    void find_dc(float gain);
+    void choose_taper();
     void find_diffuse();
 
-    int d_pulses, d_length, d_pitch, d_pulse_samples;
-    double d_slip;
+    int d_pulses, d_length, d_pitch, d_pulse_samples, d_stretch;
+    cf32 d_dc;
     DopplerTransform d_transform;
     Buffer<cf32> d_rows, d_turns;
-    Buffer<float> d_weights, d_lanes;
+    std::vector<cf32> d_still;     //!< zero Doppler, in the columns sampled
+    Buffer<cf32> d_within, d_slip; //!< by column: how far bin 1 turns, and the chirp's centre
+    Buffer<float> d_sums, d_earlier;
 };
 
 } // namespace gr::jamrec::dsp

@@ -1,85 +1,117 @@
 #include "dsp/fft.h"
 
-#include <fftw3.h>
-#include <unistd.h>
+#include "dsp/butterflies.h"
+#include "dsp/fftw.h"
+#include "dsp/lane_fft.h"
 
 #include <array>
-#include <cstdlib>
-#include <filesystem>
 #include <map>
 #include <mutex>
-#include <string>
 
 namespace gr::jamrec::dsp {
 namespace {
 
-namespace fs = std::filesystem;
+// Past this the work no longer fits the cache, and FFTW's recursion does better.
+constexpr int longest_own = 1 << 17;
 
-constexpr double planning_limit_s = 1.0;
+// One FFT in four steps: down the lanes, twiddles, a transposition, and down the lanes again.
+class FourStep {
+    static constexpr int W = most_lanes;
+    using L = Lanes<W>;
 
-fs::path wisdom_path() {
-    const char* cache = std::getenv("XDG_CACHE_HOME");
-    const char* home = std::getenv("HOME");
-    if (cache && *cache) {
-        return fs::path(cache) / "jamrec" / "fftw-wisdom";
+public:
+    explicit FourStep(int size)
+        : d_first(size / W), d_fine(W), d_coarse((d_first.size() + W - 1) / W) {
+        const auto fill = [&](float* parts, int bin) {
+            for (int lane = 0; lane < W; ++lane) {
+                const auto root = std::polar(1.0, -2 * pi * bin * L::sample_in(lane) / size);
+                parts[lane] = root.real(), parts[W + lane] = root.imag();
+            }
+        };
+        for (int bin = 0; bin < W; ++bin) {
+            fill(d_fine.as<float>() + 2 * W * bin, bin);
+        }
+        for (int bin = 0; bin < d_first.size(); bin += W) {
+            fill(d_coarse.as<float>() + 2 * bin, std::min(bin, d_first.size() - W));
+        }
     }
-    return home ? fs::path(home) / ".cache" / "jamrec" / "fftw-wisdom" : fs::path();
-}
 
-// Wisdom only saves time, so a cache that cannot be written is no error.
-void save_wisdom(const fs::path& path) {
-    std::error_code ignored;
-    fs::create_directories(path.parent_path(), ignored);
-    const fs::path draft = path.string() + "." + std::to_string(getpid());
-    if (!path.empty() && fftwf_export_wisdom_to_filename(draft.c_str())) {
-        fs::rename(draft, path, ignored);
+    // Swapping real and imaginary parts, before and after, makes a forward FFT an inverse one.
+    template <bool inverse>
+    void run(const cf32* in, cf32* out) const {
+        thread_local LaneBuffer buffer;
+        if (int(buffer.size()) < d_first.size()) {
+            buffer = LaneBuffer(d_first.size());
+        }
+        with_most_lanes([&](auto) {
+            const auto turned = [](L x) { return inverse ? x.swapped() : x; };
+            const int count = d_first.size();
+            L* points = buffer.as<L>();
+            for (int i = 0; i < count; ++i) {
+                // The output is written in sixteen streams, which no prefetcher follows.
+                __builtin_prefetch(out + i * W, 1, 2);
+                __builtin_prefetch(out + i * W + W / 2, 1, 2);
+                points[i] = turned(L::load(in + i * W));
+            }
+            d_first(buffer);
+            for (int next = 0; next < count; next += W) {
+                const int first = std::min(next, count - W);
+                const int* places = d_first.places() + first;
+                const L coarse = d_coarse.as<L>()[next / W], *fine = d_fine.as<L>();
+                L::Real re[W], im[W];
+#pragma GCC unroll 16
+                for (int i = 0; i < W; ++i) {
+                    // Callers mostly go on to the samples that follow.
+                    __builtin_prefetch(in + (count + next + i) * W, 0, 2);
+                    __builtin_prefetch(in + (count + next + i) * W + W / 2, 0, 2);
+                    const L value = points[places[i]] * (coarse * fine[i]);
+                    re[L::lane_of(i)] = value.re, im[L::lane_of(i)] = value.im;
+                }
+                L::transpose(re);
+                L::transpose(im);
+                L x[W];
+#pragma GCC unroll 16
+                for (int i = 0; i < W; ++i) {
+                    x[L::sample_in(i)] = {re[i], im[i]};
+                }
+                butterfly(x);
+#pragma GCC unroll 16
+                for (int i = 0; i < W; ++i) {
+                    turned(x[i]).store(out + first + i * count);
+                }
+            }
+        });
     }
-}
 
-fftwf_complex* fftw(const cf32* x) {
-    return reinterpret_cast<fftwf_complex*>(const_cast<cf32*>(x));
-}
+private:
+    LaneFft d_first;
+    LaneBuffer d_fine, d_coarse; // twiddles are their products: a whole table would fill the cache
+};
 
-fftwf_plan make_plan(int size, Direction direction, Effort effort, Batch batch) {
-    const auto extent =
-        std::size_t(size) * batch.stride + std::size_t(batch.count) * batch.distance;
-    Buffer<cf32> in(extent), out(extent);
-    const auto plan_with = [&](unsigned flags) {
-        return fftwf_plan_many_dft(1, &size, batch.count, fftw(in.data()), nullptr, batch.stride,
-                                   batch.distance, fftw(out.data()), nullptr, batch.stride,
-                                   batch.distance, static_cast<int>(direction), flags);
+Fft::Kernel make_kernel(int size, Direction direction, Effort effort, Batch batch) {
+    const int lanes = lane_count();
+    const bool suits_lanes = size % lanes == 0 && size >= lanes * lanes && size <= longest_own;
+    if (!suits_lanes || !is_fast_size(size) || batch.count > 1 || batch.stride > 1 ||
+        lanes < most_lanes) {
+        return fftw_transform(size, direction, effort, batch);
+    }
+    return [steps = FourStep(size), direction](const cf32* in, cf32* out) {
+        direction == Direction::inverse ? steps.run<true>(in, out) : steps.run<false>(in, out);
     };
-    if (effort == Effort::estimate) {
-        return plan_with(FFTW_ESTIMATE);
-    }
-    const fs::path path = wisdom_path();
-    fftwf_import_wisdom_from_filename(path.c_str());
-    fftwf_set_timelimit(planning_limit_s);
-    fftwf_plan plan = plan_with(FFTW_MEASURE | FFTW_WISDOM_ONLY);
-    if (!plan) {
-        plan = plan_with(FFTW_MEASURE);
-        save_wisdom(path);
-    }
-    fftwf_set_timelimit(FFTW_NO_TIMELIMIT);
-    return plan;
 }
 
 } // namespace
 
 Fft::Fft(int size, Direction direction, Effort effort, Batch batch) : d_size(size) {
-    static std::mutex planner;
-    static std::map<std::array<int, 6>, fftwf_plan> plans;
-    const std::lock_guard lock(planner);
-    fftwf_plan& plan =
-        plans[{size, int(direction), int(effort), batch.count, batch.stride, batch.distance}];
-    if (!plan) {
-        plan = make_plan(size, direction, effort, batch);
+    static std::mutex mutex;
+    static auto& kernels = *new std::map<std::array<int, 6>, Kernel>; // threads may outlive main
+    const std::lock_guard lock(mutex);
+    Kernel& kernel =
+        kernels[{size, int(direction), int(effort), batch.count, batch.stride, batch.distance}];
+    if (!kernel) {
+        kernel = make_kernel(size, direction, effort, batch);
     }
-    d_plan = plan;
-}
-
-void Fft::operator()(const cf32* in, cf32* out) const {
-    fftwf_execute_dft(d_plan, fftw(in), fftw(out));
+    d_kernel = &kernel;
 }
 
 int fast_size(int points) {

@@ -2,13 +2,13 @@
 
 #include "dsp/buffer.h"
 
-struct fftwf_plan_s;
+#include <functional>
 
 namespace gr::jamrec::dsp {
 
 enum class Direction { forward = -1, inverse = 1 };
 
-//! `measure` times candidate plans once per machine and keeps the winner in the user's cache.
+//! `measure` times FFTW's plans once per machine and keeps the winner in the user's cache.
 enum class Effort { estimate, measure };
 
 //! Where the transforms of a batch lie, in elements.
@@ -18,24 +18,26 @@ struct Batch {
     int distance = 0; //!< between transforms
 };
 
-//! An unscaled, out-of-place FFTW transform. Plans are shared by the process, so an Fft is cheap
+//! An unscaled, out-of-place FFT. Plans are shared by the process, so an Fft is cheap
 //! to make again and safe to use from several threads. Arrays must be aligned to 16 bytes.
 class Fft {
 public:
+    using Kernel = std::function<void(const cf32* in, cf32* out)>;
+
     Fft(int size, Direction direction, Effort effort = Effort::estimate, Batch batch = {});
 
-    void operator()(const cf32* in, cf32* out) const;
+    void operator()(const cf32* in, cf32* out) const { (*d_kernel)(in, out); }
     int size() const { return d_size; }
 
 private:
     int d_size;
-    fftwf_plan_s* d_plan;
+    const Kernel* d_kernel;
 };
 
-//! The least of 2^k, 3 * 2^k and 5 * 2^k that holds `points`: FFTW's fastest sizes.
+//! The least of 2^k, 3 * 2^k and 5 * 2^k that holds `points`: the fastest sizes.
 int fast_size(int points);
 
-//! Whether FFTW does this size about as fast per point as a power of two.
+//! Whether this size is done about as fast per point as a power of two.
 bool is_fast_size(int points);
 
 } // namespace gr::jamrec::dsp

@@ -14,7 +14,8 @@ using namespace shape;
 class CpiViews : public FrontEnd {
 public:
     CpiViews(const Radar& radar, const std::vector<float>& background_spectrum, Effort effort)
-        : d_analysis(radar, effort), d_survey(d_analysis.map, d_analysis.doppler),
+        : d_analysis(radar, effort), d_peeler(d_analysis.map, d_analysis.doppler),
+          d_survey(d_analysis.map, d_analysis.doppler, d_peeler),
           d_diffuse(d_analysis.radar, d_analysis.map),
           d_anchor(d_analysis.radar, d_analysis.doppler, d_analysis.map, d_diffuse, effort),
           d_scene(d_analysis, d_diffuse, background_spectrum) {}
@@ -23,9 +24,11 @@ public:
 
     void process(const cf32* cpi, float* item) override {
         d_analysis.run(cpi, layout(), item);
+        d_peeler.update();
         d_diffuse.update();
         const std::vector<Anchor> chosen = choose_anchors(
-            d_analysis.map, d_analysis.doppler, d_survey, d_analysis.returns, d_diffuse.peak());
+            d_analysis.map, d_analysis.doppler, d_peeler, d_survey, d_analysis.returns,
+            d_survey.candidates(d_analysis.returns, d_diffuse.peak()));
         for (std::size_t i = 0; i < chosen.size(); ++i) {
             d_anchor.write(chosen[i], chosen.front(),
                            item + layout().offset("pc_tf") + i * 2 * tile_bands * tile_delays,
@@ -37,6 +40,7 @@ public:
 
 private:
     Analysis d_analysis;
+    Peeler d_peeler;
     Survey d_survey;
     DiffuseView d_diffuse;
     AnchorView d_anchor;

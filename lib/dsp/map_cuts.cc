@@ -9,7 +9,8 @@ using shape::cut_points;
 void MapCuts::along_range(const Anchor& anchor, float* cuts, Scalars& scalars) {
     const int columns = d_map.columns;
     const float floor = d_map.cfar.floor();
-    power(nulled_row(d_map, std::lround(anchor.bin), anchor.null, d_row), d_power.data(), columns);
+    d_map.combine(anchor.weights, d_row.data());
+    power(d_row.data(), d_power.data(), columns);
     resample_max(d_power.data(), columns, Axis::centred(anchor.column, columns, cut_points),
                  cut(cuts, whole_range));
     scalars.put(log_scale(cut(cuts, whole_range), cut_points, 4 * floor) / 30);
@@ -25,7 +26,8 @@ void MapCuts::along_range(const Anchor& anchor, float* cuts, Scalars& scalars) {
     std::vector<float> peaks(8, 0.f);
     const float top = largest(d_power.data(), columns) + 1e-20f;
     float least = std::max(top * 1e-3f, 4 * floor);
-    const float* tops = d_map.cfar.maxima(wrap(std::lround(anchor.bin), d_map.rows));
+    std::vector<float> means(d_map.cfar.blocks()), tops(means.size());
+    d_map.cfar.summarise(d_power.data(), means.data(), tops.data());
     for (int block = 0; block < d_map.cfar.blocks(); ++block) {
         const int end = tops[block] > least / 2 ? std::min(columns, (block + 1) * Cfar::block) : 0;
         for (int i = block * Cfar::block; i < end; ++i) {
@@ -44,6 +46,31 @@ void MapCuts::along_range(const Anchor& anchor, float* cuts, Scalars& scalars) {
     }
     scalars.put_ratio(peaks[1] / anchor.row_level + 1);
     scalars.put_ratio(peaks[3] / anchor.row_level + 1);
+}
+
+// Copies that take a new phase on every pulse add up in power alone.
+void MapCuts::along_diffuse_range(const Anchor& anchor, const std::vector<bool>& diffuse,
+                                  float* cuts) {
+    const float fine = 64 * d_map.cell, wide = 1.6f * d_map.pulse;
+    std::fill(d_power.begin(), d_power.end(), 0.f);
+    int rows = 0;
+    for (int row = 0; row < d_map.rows; ++row) {
+        if (diffuse[row]) {
+            each_run(anchor.column, std::max(fine, wide) / 2 + 2, d_map.columns,
+                     [&](int first, int count) {
+                         add_power(d_map.row(row) + first, &d_power[first], count);
+                     });
+            ++rows;
+        }
+    }
+    const float floor = rows * d_map.cfar.floor();
+    for (const auto& [which, span] : {std::pair{fine_diffuse_range, fine}, {diffuse_range, wide}}) {
+        float* out = cut(cuts, which);
+        resample_max(d_power.data(), d_map.columns, Axis::centred(anchor.column, span, cut_points),
+                     out);
+        std::for_each_n(out, cut_points, [&](float& x) { x = std::max(x - floor, 0.f); });
+        log_scale(out, cut_points, floor / std::sqrt(d_map.looks));
+    }
 }
 
 // Across Doppler: the anchor's own cell in the first half, a pulse width around it in the second.

@@ -18,6 +18,8 @@ enum Cut {
     fine_envelope,
     diffuse_envelope,
     doppler,
+    fine_diffuse_range,
+    diffuse_range,
 };
 
 inline float* cut(float* cuts, Cut which) { return cuts + which * shape::cut_points; }
@@ -29,6 +31,7 @@ public:
         : d_map(map), d_row(map.columns), d_power(map.columns) {}
 
     void along_range(const Anchor& anchor, float* cuts, Scalars& scalars);
+    void along_diffuse_range(const Anchor& anchor, const std::vector<bool>& diffuse, float* cuts);
     void across_doppler(const Anchor& anchor, float* out, Scalars& scalars);
 
 private:

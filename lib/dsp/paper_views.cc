@@ -16,7 +16,7 @@ PaperViews::PaperViews(const Radar& radar, Effort effort)
                 Direction::forward, effort),
       d_inverse(d_forward.size(), Direction::inverse, effort),
       d_stft(paper_side, std::clamp(radar.row_length() / paper_side, 1, window / 2), Taper::hamming,
-             window, effort),
+             window),
       d_frames(radar.row_length() / d_stft.hop()), d_filter(d_forward.size()),
       d_samples(d_forward.size()), d_spectrum(d_forward.size()),
       d_power(std::max(d_frames * paper_side, d_analysis.map.columns)),
@@ -40,8 +40,7 @@ void PaperViews::write_pc_tf(float* out) {
     multiply(d_spectrum.data(), d_filter.data(), d_spectrum.data(), d_spectrum.size());
     d_inverse(d_spectrum.data(), d_samples.data());
 
-    std::fill(d_power.begin(), d_power.end(), 0.f);
-    d_stft.accumulate(d_samples.data(), d_frames, d_power.data());
+    d_stft(d_samples.data(), d_frames, d_power.data());
     const Axis time{-0.5, double(d_frames) / paper_side, paper_side};
     for (int band = 0; band < paper_side; ++band) {
         const int bin = (band + paper_side / 2) % paper_side;

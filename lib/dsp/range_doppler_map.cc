@@ -9,7 +9,7 @@ namespace {
 // The input is scaled to unit power, and float arithmetic leaves noise of its own near this level.
 constexpr float least_floor = 1e-8f;
 
-// A row is periodic, so it is compressed as it is where FFTW likes its length, and otherwise with
+// A row is periodic, so it is compressed as it is where its length is fast, and otherwise with
 // enough of its start repeated at its end.
 int transform_size(const Radar& radar) {
     const int length = radar.row_length();
@@ -27,12 +27,6 @@ int frame_size_for(const Radar& radar) {
     const double cells = std::clamp(std::sqrt(radar.time_bandwidth()) / 2, 4.0, 16.0);
     const double samples = std::min(cells * radar.cell_samples(), radar.row_length() / 4.0);
     return 1 << std::lround(std::log2(std::max(samples, 4.0)));
-}
-
-void scale(Buffer<float>& values, float factor) {
-    for (float& value : values) {
-        value *= factor;
-    }
 }
 
 } // namespace
@@ -57,9 +51,9 @@ RangeDopplerMap::RangeDopplerMap(const Radar& radar, Effort effort)
       frame_size(frame_size_for(radar)), frames(radar.row_length() / frame_size),
       d_length(radar.row_length()), d_forward(transform_size(radar), Direction::forward, effort),
       d_inverse(band_size(radar), Direction::inverse, effort),
-      d_stft(frame_size, frame_size, Taper::none, 0, effort),
+      d_stft(frame_size, frame_size, Taper::none),
       d_filter(PulseFilters(radar, d_forward.size()).tapered), d_samples(d_forward.size()),
-      d_spectrum(d_forward.size()), d_band(d_inverse.size()), d_power(columns) {
+      d_spectrum(d_forward.size()), d_band(d_inverse.size()), d_power(d_forward.size()) {
     d_centre = std::lround(radar.offset / radar.sample_rate * d_forward.size());
     d_pitch = round_up(columns, 8);
     // Each inverse FFT spills its padding into the next row, which is written after it.
@@ -67,36 +61,78 @@ RangeDopplerMap::RangeDopplerMap(const Radar& radar, Effort effort)
     spectrogram.resize(std::size_t(frames) * frame_size);
 }
 
+// A spur would raise its Doppler rows at every range. In their spectra it is one line.
+void RangeDopplerMap::notch_tones() {
+    constexpr int most_tones = 3, core = 2, around = 40;
+    constexpr float contrast = 60; // more than evenly spaced false targets reach
+    const int size = d_spectrum.size();
+    power(d_spectrum.data(), d_power.data(), size);
+    for (int tone = 0; tone < most_tones && size > 4 * around; ++tone) {
+        const int peak = index_of_largest(d_power.data(), size);
+        float level = 0;
+        for (const int side : {-1, 1}) {
+            const int half = (around - core) / 2, centre = peak + side * (core + 1 + half);
+            level =
+                std::max(level, sum_around(d_power.data(), size, centre, half) / (2 * half + 1));
+        }
+        if (!(d_power[peak] > contrast * level)) {
+            return;
+        }
+        // Where the row was lengthened for its FFT, the line falls between bins and has a skirt.
+        const int reach = size > d_length ? 2 * core : 0;
+        each_run(peak, reach, size, [&](int first, int count) {
+            std::fill_n(&d_spectrum[first], count, 0);
+            std::fill_n(&d_power[first], count, 0);
+        });
+    }
+}
+
 void RangeDopplerMap::operator()(const DopplerRows& doppler) {
-    for (Buffer<float>* sums : {&diffuse_spectrum, &coherent_spectrum, &spectrogram}) {
+    for (Buffer<float>* sums : {&diffuse_spectrum, &coherent_spectrum}) {
         std::fill(sums->begin(), sums->end(), 0.f);
     }
     const int size = d_forward.size();
     const int half = std::min<int>(size / 2, d_band.size() / (2 * cell) + 1);
     int diffuse_rows = 0, next_look = 0;
     for (int index = 0; index < rows; ++index) {
-        doppler.read(doppler.signed_bin(index), 0, size, d_samples.data());
-        d_forward(d_samples.data(), d_spectrum.data());
+        const cf32* samples = doppler.row(index);
+        if (size > d_length) {
+            for (int done = 0; done < size; done += d_length) {
+                std::copy_n(samples, std::min(d_length, size - done), &d_samples[done]);
+            }
+            samples = d_samples.data();
+        }
+        d_forward(samples, d_spectrum.data());
         if (!doppler.diffuse[index]) {
             add_power(d_spectrum.data(), coherent_spectrum.data(), size);
+            notch_tones();
         } else if (index >= next_look) {
             add_power(d_spectrum.data(), diffuse_spectrum.data(), size);
-            d_stft.accumulate(d_samples.data(), frames, spectrogram.data());
+            d_stft.add(samples, frames);
             ++diffuse_rows;
             // A taper makes a row so like the next that looking at both would add little.
             next_look = index + std::min(doppler.lobe, 2);
         }
         filter_band(d_spectrum, d_filter, d_centre, half, d_band);
         d_inverse(d_band.data(), row(index));
-        power(row(index), d_power.data(), columns);
-        cfar.measure(index, d_power.data());
+        cfar.measure(index, row(index));
     }
+    d_stft.take(frames, spectrogram.data());
     cfar.settle(least_floor);
-    scale(diffuse_spectrum, 1.f / (float(size) * diffuse_rows));
-    scale(coherent_spectrum, 1.f / (float(size) * rows));
-    scale(spectrogram, 1.f / (float(frame_size) * diffuse_rows));
+    scale(diffuse_spectrum.data(), 1.f / (float(size) * diffuse_rows), diffuse_spectrum.size());
+    scale(coherent_spectrum.data(), 1.f / (float(size) * rows), coherent_spectrum.size());
+    scale(spectrogram.data(), 1.f / (float(frame_size) * diffuse_rows), spectrogram.size());
     constexpr float rows_per_look[] = {1, 1.06f, 1.32f};
     looks = std::max(1.f, diffuse_rows / rows_per_look[doppler.lobe - 1]);
+}
+
+void RangeDopplerMap::combine(const Weights& weights, cf32* out) const {
+    std::fill_n(out, columns, 0);
+    for (int index = 0; index < rows; ++index) {
+        if (weights[index] != cf32()) {
+            add_scaled(row(index), std::conj(weights[index]), out, columns);
+        }
+    }
 }
 
 } // namespace gr::jamrec::dsp

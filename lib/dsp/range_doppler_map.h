@@ -2,9 +2,13 @@
 
 #include "dsp/cfar.h"
 #include "dsp/doppler_rows.h"
+#include "dsp/fft.h"
 #include "dsp/stft.h"
 
 namespace gr::jamrec::dsp {
+
+//! A weight for each Doppler row. Their sum is a filter across pulses.
+using Weights = std::vector<cf32>;
 
 //! Compresses every Doppler row, and takes from each what the views need while it is in the cache.
 //! The map is complex, mixed to the chirp's centre, and sampled little finer than a range cell.
@@ -16,6 +20,16 @@ public:
 
     cf32* row(int index) { return &d_map[std::size_t(wrap(index, rows)) * d_pitch]; }
     const cf32* row(int index) const { return &d_map[std::size_t(wrap(index, rows)) * d_pitch]; }
+
+    std::vector<Return> peaks(float threshold, std::size_t limit) const {
+        return cfar.peaks(d_map.data(), d_pitch, threshold, limit);
+    }
+    //! out[columns] = the sum of each row times its weight's conjugate.
+    void combine(const Weights& weights, cf32* out) const;
+    //! Blocks either side of a place that make a window 1.4 pulse widths long.
+    int window_blocks() const {
+        return std::min<int>(std::ceil(0.7 * pulse / Cfar::block), (cfar.blocks() - 1) / 2);
+    }
 
     const int rows;
     const double decimation; //!< input samples in a column
@@ -34,6 +48,8 @@ public:
     float looks = 1;
 
 private:
+    void notch_tones();
+
     int d_length, d_pitch, d_centre;
     Fft d_forward, d_inverse;
     Stft d_stft;

@@ -2,6 +2,7 @@
 
 #include "dsp/pulse.h"
 #include "dsp/statistics.h"
+#include "dsp/vector_ops.h"
 
 #include <array>
 
@@ -75,15 +76,22 @@ public:
     void add(const Point& point, float sign) {
         const int bin = point.bin;
         const auto [first, count] = columns_near(point.at, patch_cells);
+        d_shape.resize(count);
+        std::optional<float> shaped_at;
         for (int k = -rows_near(); k <= rows_near(); ++k) {
-            cf32* row = d_map.row(bin + k);
-            const cf32 gain = sign * weight(point.at.row - bin, k) * point.amplitude /
-                              alias_phase(bin + k, point.at.column);
+            const cf32 gain = sign * weight(point.at.row - bin, k) * point.amplitude *
+                              std::conj(alias_phase(bin + k, point.at.column));
             const float peak = point.at.column + alias_shift(bin + k);
-            for (int i = 0, at = wrap(first, d_map.columns); i < count; ++i) {
+            for (int i = 0; shaped_at != peak && i < count; ++i) {
                 const float cells = std::abs(first + i - peak) / d_map.cell;
-                row[at] += gain * response_table[int(cells * response_steps + 0.5f)];
-                at = at + 1 == d_map.columns ? 0 : at + 1;
+                d_shape[i] = response_table[int(cells * response_steps + 0.5f)];
+            }
+            shaped_at = peak;
+            cf32* row = d_map.row(bin + k);
+            const int at = wrap(first, d_map.columns), head = std::min(count, d_map.columns - at);
+            add_scaled(d_shape.data(), gain, row + at, head);
+            if (head < count) {
+                add_scaled(d_shape.data() + head, gain, row, count - head);
             }
         }
     }
@@ -95,8 +103,9 @@ public:
         const int bin = std::lround(around.row);
         const auto [first, count] = columns_near(around, 3);
         for (int k = -rows_near(); k <= rows_near(); ++k) {
+            const cf32* row = d_map.row(bin + k);
             for (int column = first; column < first + count; ++column) {
-                const float power = std::norm(d_map.row(bin + k)[wrap(column, d_map.columns)]);
+                const float power = std::norm(row[wrap(column, d_map.columns)]);
                 // A neighbour also spoils the fit, which leaves something at the point itself.
                 const bool itself = std::abs(bin + k - around.row) < 1 &&
                                     std::abs(column - around.column) < 0.7f * d_map.cell;
@@ -125,7 +134,9 @@ private:
 
     // The map holds a bin past half the PRF as its alias, which turns once more over the row. That
     // is a shift in frequency, and so in a chirp's range.
-    int turns(int bin) const { return (bin - nearest_bin(bin)) / d_map.rows; }
+    int turns(int bin) const {
+        return (bin - d_doppler.signed_bin(wrap(bin, d_map.rows))) / d_map.rows;
+    }
     float alias_shift(int bin) const { return -turns(bin) * d_map.coupling; }
     cf32 alias_phase(int bin, float column) const {
         const float centre = (column + d_map.pulse / 2) / d_map.columns;
@@ -133,20 +144,23 @@ private:
     }
 
     cf32 between(int bin, int eighth) const {
-        eighth += std::lround(phases * alias_shift(bin));
-        const int phase = wrap(eighth, phases);
+        const bool aliased = bin != d_doppler.signed_bin(wrap(bin, d_map.rows));
+        eighth += aliased ? std::lround(phases * alias_shift(bin)) : 0;
+        const int phase = eighth & (phases - 1);
         const cf32* row = d_map.row(bin);
-        cf32 value = 0;
-        int at = wrap((eighth - phase) / phases - (taps / 2 - 1), d_map.columns);
-        for (const float tap : interpolator[phase]) {
-            value += tap * row[at];
-            at = at + 1 == d_map.columns ? 0 : at + 1;
+        const int at = wrap((eighth - phase) / phases - (taps / 2 - 1), d_map.columns);
+        cf32 sums[4] = {}; // one sum would wait on itself
+#pragma GCC unroll 12
+        for (int tap = 0; tap < taps; ++tap) {
+            sums[tap % 4] += interpolator[phase][tap] * row[wrap(at + tap, d_map.columns)];
         }
-        return value * alias_phase(bin, float(eighth) / phases);
+        const cf32 value = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        return aliased ? value * alias_phase(bin, float(eighth) / phases) : value;
     }
 
     RangeDopplerMap& d_map;
     const DopplerRows& d_doppler;
+    std::vector<cf32> d_shape;
 };
 
 float log_cells(const RangeDopplerMap& map) { return std::log(map.rows * map.columns / map.cell); }
@@ -163,9 +177,7 @@ float doppler_offset(cf32 below, cf32 at, cf32 above, int lobe) {
 }
 
 std::vector<Return> find_returns(RangeDopplerMap& map, const DopplerRows& doppler) {
-    const Cfar::Lookup power = [&](int row, int column) { return std::norm(map.row(row)[column]); };
-    std::vector<Return> peaks =
-        map.cfar.peaks(power, std::max(log_cells(map) - 3.5f, 5.f), most_peaks);
+    std::vector<Return> peaks = map.peaks(std::max(log_cells(map) - 3.5f, 5.f), most_peaks);
     sort_by_power(peaks);
 
     Fitter fitter(map, doppler);

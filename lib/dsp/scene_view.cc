@@ -2,6 +2,7 @@
 
 #include "dsp/returns.h"
 #include "dsp/statistics.h"
+#include "dsp/vector_ops.h"
 
 namespace gr::jamrec::dsp {
 
@@ -123,11 +124,29 @@ void SceneView::write_returns(Scalars& out) const {
     out.put_soft(first.residue / (first.power + 1e-20f), 2e-3f);
 }
 
+// Noise that goes on and off with no heed to the pulses shows in no spectrum.
+void SceneView::write_bursts(Scalars& out) const {
+    std::vector<float> bursts, within_bursts;
+    for (const Moments& stretch : d_analysis.doppler.cancelled) {
+        bursts.push_back(std::min(stretch.burstiness(), 8.f));
+        within_bursts.push_back(stretch.kurtosis() / std::max(stretch.burstiness(), 0.5f));
+    }
+    const float mean = sum(bursts.data(), bursts.size()) / bursts.size();
+    out.put_soft((mean - 1) * std::sqrt(float(d_analysis.radar.cpi_samples())), 4);
+    for (const float value : ranked(bursts, 7)) {
+        out.put_soft(value - 1, 0.05f);
+    }
+    for (const float value : ranked(within_bursts, 7)) {
+        out.put_soft(value - 2, 0.1f);
+    }
+}
+
 void SceneView::write(Scalars out) {
     write_radar(out);
     write_envelope(out);
     d_spectra.write(out);
     write_returns(out);
+    write_bursts(out);
 }
 
 } // namespace gr::jamrec::dsp

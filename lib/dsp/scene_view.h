@@ -16,6 +16,7 @@ public:
 private:
     void write_radar(Scalars& out) const;
     void write_envelope(Scalars& out) const;
+    void write_bursts(Scalars& out) const;
     void write_returns(Scalars& out) const;
 
     const Analysis& d_analysis;

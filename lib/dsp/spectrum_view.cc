@@ -21,8 +21,7 @@ SpectrumView::SpectrumView(const Analysis& analysis, const std::vector<float>& b
     if (background_spectrum.size() != shape::spectrum_bins) {
         throw std::invalid_argument("a background spectrum has 256 bins");
     }
-    std::vector<float> sorted = background_spectrum;
-    const float typical = quantile(sorted, 0.5) + 1e-36f;
+    const float typical = quantile(background_spectrum, 0.5) + 1e-36f;
     const int size = d_whitening.size();
     const double step = double(shape::spectrum_bins) / size;
     resample_mean(background_spectrum.data(), shape::spectrum_bins, {-step / 2, step, size},

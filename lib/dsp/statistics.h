@@ -6,31 +6,15 @@
 
 namespace gr::jamrec::dsp {
 
-//! The value that `fraction` of `values` lie below. Reorders them.
-inline float quantile(std::vector<float>& values, double fraction) {
-    const auto nth = values.begin() + std::lround(fraction * (values.size() - 1));
-    std::nth_element(values.begin(), nth, values.end());
-    return *nth;
-}
+//! The value that `fraction` of `values` lie below.
+float quantile(const std::vector<float>& values, double fraction);
 
 //! `count` evenly spaced order statistics, from the least to the greatest.
-inline std::vector<float> ranked(std::vector<float> values, int count) {
-    const double step = std::max(1.0, values.size() / 256.0);
-    const auto [least, most] = std::minmax_element(values.begin(), values.end());
-    std::vector<float> some{*least, *most}, out(count);
-    for (double i = 0; i < values.size(); i += step) {
-        some.push_back(values[std::size_t(i)]);
-    }
-    std::sort(some.begin(), some.end());
-    for (int i = 0; i < count; ++i) {
-        out[i] = some[i * (some.size() - 1) / (count - 1)];
-    }
-    return out;
-}
+std::vector<float> ranked(const std::vector<float>& values, int count);
 
 //! The mean of noise powers that each average `looks` samples, from their lower quartile, which
 //! signals in up to three quarters of them leave alone (Wilson and Hilferty's approximation).
-inline float noise_mean(std::vector<float>& powers, double looks) {
+inline float noise_mean(const std::vector<float>& powers, double looks) {
     const double variance = 1 / (9 * std::max(looks, 1.0));
     return quantile(powers, 0.25) / std::pow(1 - variance - 0.6745 * std::sqrt(variance), 3);
 }

@@ -1,37 +1,82 @@
 #include "dsp/stft.h"
 
-#include "dsp/vector_ops.h"
-
 #include <algorithm>
-#include <cstdint>
 #include <numeric>
 
 namespace gr::jamrec::dsp {
 
-constexpr int points_per_group = 1024; // stays in the first-level cache
+Stft::Stft(int size, int hop, Taper taper, int span)
+    : d_hop(hop), d_taper(make_taper(taper, span ? span : size)), d_fft(size), d_points(size) {}
 
-Stft::Stft(int size, int hop, Taper taper, int span, Effort effort)
-    : d_hop(hop), d_group(std::max(1, points_per_group / size)),
-      d_tiled(taper == Taper::none && hop == size && span == 0),
-      d_taper(make_taper(taper, span ? span : size)),
-      d_fft(size, Direction::forward, effort, {d_group, 1, size}), d_frames(d_group * size),
-      d_spectra(d_group * size) {}
-
-void Stft::accumulate(const cf32* x, int frames, float* out) {
-    for (int first = 0; first < frames; first += d_group) {
-        const int count = std::min(d_group, frames - first);
-        const cf32* in = x + std::size_t(first) * d_hop;
-        const bool aligned = reinterpret_cast<std::uintptr_t>(in) % 16 == 0;
-        if (!(d_tiled && aligned && count == d_group)) {
-            for (int i = 0; i < count; ++i) {
-                multiply(in + std::size_t(i) * d_hop, d_taper.data(), &d_frames[i * size()],
-                         span());
+// Each lane takes a frame. Transposed, a frame's floats are real and imaginary vectors by turns.
+void Stft::add(const cf32* x, int frames) {
+    d_sums.resize(std::max(d_sums.size(), std::size_t(round_up(frames, most_lanes)) * size()));
+    with_lanes([&](auto width) {
+        using L = typename decltype(width)::Lanes;
+        constexpr int W = L::width;
+        const long hop = d_hop, samples = (frames - 1) * hop + span();
+        const int size = this->size(), span = this->span(), *places = d_fft.places();
+        const float* taper = d_taper.data();
+        L* points = d_points.as<L>();
+        auto* sums = reinterpret_cast<typename L::Real*>(d_sums.data());
+        for (int first = 0; first < frames; first += W, sums += size) {
+            for (int done = 0; done < span; done += W / 2) {
+                const long start = first * hop + done;
+                typename L::Real parts[W];
+                if (start + (W - 1) * hop + W / 2 <= samples) {
+#pragma GCC unroll 16
+                    for (int i = 0; i < W; ++i) {
+                        parts[i] = L::read(reinterpret_cast<const float*>(x + start + i * hop));
+                    }
+                } else {
+                    cf32 edge[W][W / 2] = {};
+                    for (long i = 0, at = start; i < W && at < samples; ++i, at += hop) {
+                        std::copy_n(x + at, std::min<long>(W / 2, samples - at), edge[i]);
+                    }
+                    std::memcpy(parts, edge, sizeof parts);
+                }
+                L::transpose(parts);
+#pragma GCC unroll 8
+                for (int i = 0; i < W / 2; ++i) {
+                    if (done + i < span) {
+                        points[done + i] = L{parts[2 * i], parts[2 * i + 1]} * taper[done + i];
+                    }
+                }
             }
-            in = d_frames.data();
+            std::fill(points + span, points + size, L{});
+            d_fft(d_points);
+            for (int bin = 0; bin < size; ++bin) {
+                sums[bin] += points[places[bin]].power();
+            }
         }
-        d_fft(in, d_spectra.data());
-        add_power(d_spectra.data(), out + std::size_t(first) * size(), count * size());
-    }
+    });
+}
+
+void Stft::take(int frames, float* out) {
+    with_lanes([&](auto width) {
+        using L = typename decltype(width)::Lanes;
+        constexpr int W = L::width;
+        const long size = this->size();
+        const auto* sums = reinterpret_cast<const typename L::Real*>(d_sums.data());
+        for (int first = 0; first < frames; first += W, sums += size, out += W * size) {
+            const int count = std::min(W, frames - first);
+            int bin = 0;
+            for (; bin + W <= size; bin += W) {
+                typename L::Real square[W];
+                std::copy_n(sums + bin, W, square);
+                L::transpose(square);
+                for (int i = 0; i < count; ++i) {
+                    L::write(square[i], out + i * size + bin);
+                }
+            }
+            for (; bin < size; ++bin) {
+                for (int i = 0; i < count; ++i) {
+                    out[i * size + bin] = sums[bin][i];
+                }
+            }
+        }
+    });
+    std::fill_n(d_sums.begin(), std::size_t(round_up(frames, most_lanes)) * size(), 0.f);
 }
 
 float Stft::noise_gain() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dsp/fft.h"
+#include "dsp/lane_fft.h"
 #include "dsp/taper.h"
 
 namespace gr::jamrec::dsp {
@@ -9,10 +9,16 @@ namespace gr::jamrec::dsp {
 class Stft {
 public:
     //! `span` samples of each frame are used and the rest is zero; 0 stands for `size`.
-    Stft(int size, int hop, Taper taper, int span = 0, Effort effort = Effort::estimate);
+    Stft(int size, int hop, Taper taper, int span = 0);
 
-    //! Adds `frames` spectra to out[frames][size]; x holds (frames - 1) * hop + span samples.
-    void accumulate(const cf32* x, int frames, float* out);
+    //! Writes out[frames][size]; x holds (frames - 1) * hop + span samples.
+    void operator()(const cf32* x, int frames, float* out) {
+        add(x, frames);
+        take(frames, out);
+    }
+    //! The same in two steps, for the sum of several signals' spectra.
+    void add(const cf32* x, int frames);
+    void take(int frames, float* out);
 
     int size() const { return d_fft.size(); }
     int hop() const { return d_hop; }
@@ -22,11 +28,10 @@ public:
 
 private:
     int d_hop;
-    int d_group;
-    bool d_tiled;
     Buffer<float> d_taper;
-    Fft d_fft;
-    Buffer<cf32> d_frames, d_spectra;
+    LaneFft d_fft;
+    LaneBuffer d_points;
+    Buffer<float> d_sums; //!< [group][size][frame of the group]
 };
 
 } // namespace gr::jamrec::dsp

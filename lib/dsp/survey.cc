@@ -1,118 +1,64 @@
 #include "dsp/survey.h"
 
+#include "dsp/ranker.h"
 #include "dsp/returns.h"
 #include "dsp/statistics.h"
 #include "dsp/vector_ops.h"
+
+#include <numeric>
 
 namespace gr::jamrec::dsp {
 namespace {
 
 constexpr int windows_per_row = 4;
 constexpr float point_sidelobes = 0.012f; // energy that a lone target has outside its main lobe
-constexpr float worth_a_search = 20, worth_a_null = 100; // a row's peak over the floor
-
-// Calls visit(first, count) for the one or two runs that centre +- half make on a circle of n.
-template <class Visit>
-void each_run(int centre, int half, int n, Visit visit) {
-    const int first = wrap(centre - half, n), count = std::min(2 * half + 1, n);
-    const int head = std::min(count, n - first);
-    visit(first, head);
-    if (head < count) {
-        visit(0, count - head);
-    }
-}
-
-float energy_around(const cf32* row, int columns, int column, int half) {
-    float total = 0;
-    each_run(column, half, columns,
-             [&](int first, int count) { total += energy(row + first, count); });
-    return total;
-}
-
-int strongest_column(const cf32* row, int columns, int block) {
-    const int first = block * Cfar::block, end = std::min(first + Cfar::block, columns);
-    const auto weaker = [](cf32 a, cf32 b) { return std::norm(a) < std::norm(b); };
-    return std::max_element(row + first, row + end, weaker) - row;
-}
-
-int index_of_largest(const float* x, int n) { return std::find(x, x + n, largest(x, n)) - x; }
+constexpr float worth_a_search = 20, strong_return = 100; // a row's peak over the floor
 
 } // namespace
 
-Survey::Survey(const RangeDopplerMap& map, const DopplerRows& doppler)
-    : d_map(map), d_doppler(doppler), d_blocks(map.cfar.blocks()),
-      d_half(std::min<int>(std::ceil(0.7 * map.pulse / Cfar::block), (d_blocks - 1) / 2)),
-      d_window((2 * d_half + 1) * Cfar::block), d_rows(map.rows),
-      d_nulled_means(std::size_t(map.rows) * d_blocks), d_samples(d_blocks * Cfar::block) {}
+Survey::Survey(const RangeDopplerMap& map, const DopplerRows& doppler, const Peeler& peeler)
+    : d_map(map), d_doppler(doppler), d_peeler(peeler), d_blocks(map.cfar.blocks()),
+      d_half(map.window_blocks()), d_window((2 * d_half + 1) * Cfar::block) {}
+
+float Survey::row_level(const Anchor& anchor) const {
+    return level(anchor.beam ? anchor.beam->means.data()
+                             : d_peeler.blocks().means(wrap(std::lround(anchor.bin), d_map.rows)));
+}
 
 float Survey::level(const float* means) const {
     const int group = std::max({1, d_half / 4, d_blocks / 64});
-    std::vector<float> levels;
-    for (int b = 0; b + group <= d_blocks; b += group) {
-        levels.push_back(sum(means + b, group) / group);
+    std::vector<float> levels(d_blocks / group);
+    for (float& level : levels) {
+        level = std::accumulate(means, means + group, 0.f) / group;
+        means += group;
     }
     return std::max(d_map.cfar.floor(), noise_mean(levels, group * Cfar::block / d_map.cell));
 }
 
 float Survey::window(const float* means, int block) const {
-    float total = 0;
-    each_run(block, d_half, d_blocks,
-             [&](int first, int count) { total += sum(means + first, count); });
-    return total * Cfar::block;
+    return sum_around(means, d_blocks, block, d_half) * Cfar::block;
 }
 
 float Survey::window_noise(float level) const {
     return 4.5f * level * std::sqrt(1.3f * d_window * d_map.cell);
 }
 
-// Where a row's peak is the skirt of a line in the next row, that row cancels it at every range.
-Null Survey::null_for(int row) const {
-    const int block = index_of_largest(d_map.cfar.maxima(row), d_blocks);
-    const int column = strongest_column(d_map.row(row), d_map.columns, block);
-    const auto at = [&](int side) { return d_map.row(row + side)[column]; };
-    const int side = std::norm(at(1)) > std::norm(at(-1)) ? 1 : -1;
-    if (d_map.rows < 8 || std::norm(at(0)) < worth_a_null * d_map.cfar.floor() ||
-        std::norm(at(side)) <= std::norm(at(0))) {
-        return {};
-    }
-    return {side, -at(0) / at(side), column};
-}
-
-void Survey::prepare(int row, bool strongest) {
-    const float peak = largest(d_map.cfar.maxima(row), d_blocks) / d_map.cfar.floor();
-    Row& own = d_rows[row];
-    own = {
-        strongest || !d_doppler.diffuse[row] || peak > worth_a_search, {}, d_map.cfar.means(row)};
-    if (own.searched) {
-        own.null = null_for(row);
-    }
-    if (own.null.side) {
-        const cf32* samples = nulled_row(d_map, row, own.null, d_samples);
-        float* means = &d_nulled_means[std::size_t(row) * d_blocks];
-        for (int b = 0; b < d_blocks; ++b) {
-            means[b] = energy(samples + b * Cfar::block, Cfar::block) / Cfar::block;
-        }
-        own.means = means;
-    }
-}
-
 // Whether a block is the best centre for its window, in range and in Doppler.
-bool Survey::peaks_here(int row, int block) const {
-    const Row& own = d_rows[row];
+bool Survey::peaks_here(const Trace& trace, int block) const {
     float top = 0;
-    each_run(block, d_half, d_blocks,
-             [&](int first, int count) { top = std::max(top, largest(own.means + first, count)); });
+    each_run(block, d_half, d_blocks, [&](int first, int count) {
+        top = std::max(top, largest(trace.means + first, count));
+    });
     const auto beaten_by = [&](int side) {
-        const Row& other = d_rows[wrap(row + side, d_map.rows)];
-        const bool holds_the_line = side == own.null.side && other.null.side != side;
-        return !holds_the_line && window(other.means, block) > window(own.means, block);
+        const float* other = d_peeler.blocks().means(wrap(trace.row + side, d_map.rows));
+        return window(other, block) > window(trace.means, block);
     };
-    return top <= 2 * own.means[block] && !beaten_by(-1) && !beaten_by(1);
+    return top <= 2 * trace.means[block] && (trace.beam || !(beaten_by(-1) || beaten_by(1)));
 }
 
 // What the skirts of returns on other Doppler lines add to an anchor's window.
-float Survey::foreign_energy(const cf32* samples, const Anchor& at,
-                             const std::vector<Return>& returns) const {
+float Survey::foreign_energy(const cf32* samples, const Anchor& at) const {
+    const std::vector<Return>& returns = *d_returns;
     const int half = std::ceil(2 * d_map.cell);
     const auto columns_to = [&](const Return& r) {
         return std::abs(circular(r.column, at.column, d_map.columns));
@@ -131,7 +77,7 @@ float Survey::foreign_energy(const cf32* samples, const Anchor& at,
         const bool apart =
             bins_to(r, line) > tolerance && (own == returns.end() || columns_to(r) > 2 * half);
         if (apart && columns_to(r) < d_window / 2 && bins_to(r, at.bin) < d_doppler.lobe + 1 &&
-            r.contrast() > worth_a_null) {
+            r.contrast() > strong_return) {
             total += energy_around(samples, d_map.columns, std::lround(r.column), half);
         }
     }
@@ -139,52 +85,109 @@ float Survey::foreign_energy(const cf32* samples, const Anchor& at,
 }
 
 // Jamming has much energy beyond the longest target, or at least beyond a point.
-float Survey::score(const cf32* samples, int column, float excess, float level) const {
+void Survey::write_shape(const Trace& trace, const Anchor& at, float excess, Scalars& out) const {
+    const int column = at.column, block = column / Cfar::block;
     const auto within = [&](float columns) {
         const int half = std::ceil(columns);
-        return energy_around(samples, d_map.columns, column, half) - level * (2 * half + 1);
+        return energy_around(trace.samples, d_map.columns, column, half) -
+               at.row_level * (2 * half + 1);
     };
-    // Shape counts, and strength only until the shape is plain: strong targets are imperfect too.
-    const auto weight = [&](float energy, float telling_share) {
-        const float strength = std::log1p(std::min(energy / (level * d_window), 10.f));
-        return std::min(energy, excess) > window_noise(level)
-                   ? strength * std::min(energy / excess / telling_share, 1.f)
-                   : 0;
+    const float noise = window_noise(at.row_level), whole = std::max(excess, 0.f) + noise;
+    const float own = excess - foreign_energy(trace.samples, at);
+    const float past_body = own - within(longest_target * d_map.pulse + 2 * d_map.cell);
+    const float past_point = own - within(1.5f * d_map.cell);
+    out.put_ratio(whole / noise);
+    out.put_soft(past_body / noise, 1);
+    out.put_soft(past_body / whole, 0.03f);
+    out.put_soft(past_point / whole, 0.05f);
+    out.put(std::clamp((excess - own) / whole, 0.f, 1.f));
+    out.put_ratio(std::norm(trace.samples[column]) / whole + 1e-4f);
+    out.put_ratio(largest(trace.means, d_blocks) / (trace.means[block] + at.row_level));
+    out.put_ratio(at.row_level / d_map.cfar.floor());
+    // Noise that repeats is even over range, as clutter seldom is.
+    out.put_ratio(sum(trace.means, d_blocks) / (d_blocks * at.row_level));
+}
+
+// What is left of a strong source lies at its range, and clutter fills the rows around it.
+void Survey::write_surroundings(const Anchor& at, float energy, Scalars& out) const {
+    const int block = int(at.column) / Cfar::block, bin = std::lround(at.bin), rows = d_map.rows;
+    const auto left_in = [&](int row) {
+        return window(d_peeler.blocks().means(wrap(row, rows)), block) / energy;
     };
-    const float point = within(1.5f * d_map.cell);
-    const float body = within(longest_target * d_map.pulse + 2 * d_map.cell);
-    const float past_body = excess - (1.002f + 0.3f * d_map.cell / d_map.pulse) * body;
-    const float past_point = excess - (1 + point_sidelobes) * point;
-    return weight(past_body, 0.1f) + 0.5f * weight(past_point, 0.3f) +
-           0.03f * std::log1p(std::max(point, 0.f) / (level * d_window));
+    const int apart = d_doppler.lobe + 1;
+    const float below = left_in(bin - apart), above = left_in(bin + apart);
+    out.put_ratio(std::min(below, above) + 1e-6f);
+    out.put_ratio(std::max(below, above) + 1e-6f);
+    out.put_ratio(std::min(left_in(bin + rows / 3), left_in(bin - rows / 3)) + 1e-6f);
+    out.put_ratio(window(d_map.cfar.means(wrap(bin, rows)), block) / energy + 1e-6f);
+
+    float greatest = 1e-2f * energy, bins = rows, widths = 2;
+    for (int i = 0; i < d_peeler.count(); ++i) {
+        const Beam& other = d_peeler.beam(i);
+        const float there = window(other.means.data(), block);
+        if (&other != at.beam && there > greatest) {
+            greatest = there;
+            bins = std::abs(circular(other.bin, at.bin, rows));
+            widths = std::abs(circular(other.column, at.column, d_map.columns)) / d_map.pulse;
+        }
+    }
+    out.put_ratio(greatest / energy);
+    out.put_soft(bins, 1);
+    out.put_soft(std::min(widths, 2.f), 0.03f);
+}
+
+Anchor Survey::describe(const Trace& trace, Anchor::Kind kind, int column, float level) const {
+    const Beam* beam = trace.beam;
+    const Line line = beam ? Line{beam->bin, beam->share} : line_at(trace.row, column);
+    Anchor anchor{kind, float(column), line.bin, 0, level, beam};
+    Scalars out(anchor.cues.data(), anchor.cues.size());
+    out.put(kind == Anchor::diffuse);
+    out.put(beam != nullptr);
+    out.put(beam && beam->wide);
+    out.put_soft(std::abs(line.bin), 0.2f);
+    out.put(2 * std::abs(line.bin) / d_map.rows);
+    out.put_ratio(std::max(1 - line.purity, 1e-3f));
+    out.put(d_doppler.lobe - 2);
+    out.put(std::log10(d_map.rows) - 1.5f);
+    out.put(std::log10(d_map.pulse / d_map.cell) - 2.7f);
+    out.put(2 * d_map.pulse / d_map.columns);
+    out.put_soft(d_diffuse ? d_diffuse->excess : 0, 0.1f);
+    const float from_diffuse =
+        d_diffuse ? std::abs(circular(d_diffuse->column, column, d_map.columns)) : d_map.pulse;
+    out.put(std::min(from_diffuse / d_map.pulse, 1.f));
+    const float energy = window(trace.means, column / Cfar::block);
+    write_shape(trace, anchor, energy - level * d_window, out);
+    write_surroundings(anchor, energy + 0.1f * level * d_window, out);
+    anchor.score = odds_of_jamming(anchor.cues);
+    return anchor;
 }
 
 Survey::Line Survey::line_at(int row, int column) const {
-    if (d_map.rows < 3 || d_rows[row].null.side) {
-        return {0, 1};
+    const float bin = d_doppler.signed_bin(row);
+    if (d_map.rows < 3) {
+        return {bin, 1};
     }
     cf32 sums[3] = {};
     const int half = d_half * Cfar::block;
     each_run(column, half, d_map.columns, [&](int first, int count) {
         for (int k = 0; k < 3; ++k) {
-            sums[k] += inner(d_map.row(row + k - 1) + first, d_map.row(row) + first, count);
+            sums[k] += inner(d_peeler.row(row + k - 1) + first, d_peeler.row(row) + first, count);
         }
     });
     const float own = sums[1].real() + 1e-30f, noise = d_map.cfar.floor() * 2 * half;
     const auto likeness = [&](int side) {
-        const float next = energy_around(d_map.row(row + side), d_map.columns, column, half);
+        const float next = energy_around(d_peeler.row(row + side), d_map.columns, column, half);
         return std::norm(sums[1 + side] / own) * own / std::max(next - noise, 1e-30f);
     };
     const float offset = doppler_offset(sums[0] / own, 1, sums[2] / own, d_doppler.lobe);
-    return {std::clamp(offset, -0.49f, 0.49f), std::max(likeness(-1), likeness(1))};
+    return {bin + std::clamp(offset, -0.49f, 0.49f), std::max(likeness(-1), likeness(1))};
 }
 
-void Survey::search(int row, const std::vector<Return>& returns, std::vector<Anchor>& out) {
-    const Row& own = d_rows[row];
-    const float row_level = level(own.means);
+void Survey::search(const Trace& trace, std::vector<Anchor>& out) {
+    const float row_level = level(trace.means);
     // A row that is raised all along may be noise that repeats.
-    const float raised = own.null.side ? 0 : std::log(row_level / d_map.cfar.floor());
-    d_left.assign(own.means, own.means + d_blocks);
+    const float raised = std::log(row_level / d_map.cfar.floor());
+    d_left.assign(trace.means, trace.means + d_blocks);
     for (int i = 0; i < windows_per_row; ++i) {
         const int block = index_of_largest(d_left.data(), d_blocks);
         if (d_left[block] < 0) {
@@ -192,40 +195,57 @@ void Survey::search(int row, const std::vector<Return>& returns, std::vector<Anc
         }
         each_run(block, 2 * d_half, d_blocks,
                  [&](int first, int count) { std::fill_n(&d_left[first], count, -1.f); });
-        const float excess = window(own.means, block) - row_level * d_window;
+        const float excess = window(trace.means, block) - row_level * d_window;
         const bool stands_out = excess > window_noise(row_level) || (i == 0 && raised > 0.5f);
-        if (!stands_out || !peaks_here(row, block)) {
-            continue;
+        if (stands_out && peaks_here(trace, block)) {
+            const int column = strongest_column(trace.samples, d_map.columns, block);
+            out.push_back(describe(trace, Anchor::spread, column, row_level));
         }
-        const cf32* samples = nulled_row(d_map, row, own.null, d_samples);
-        const int column = strongest_column(samples, d_map.columns, block);
-        const float from_null = std::abs(circular(column, own.null.column, d_map.columns));
-        if (own.null.side && from_null < longest_target * d_map.pulse + 2 * d_map.cell) {
-            continue; // what is left of the cancelled line itself
-        }
-        const Line line = line_at(row, column);
-        const float bin = d_doppler.signed_bin(row) + line.offset;
-        const bool like_ground = d_map.rows >= 8 && std::abs(bin) < 0.3f;
-        const bool like_weather = d_doppler.lobe > 1 && line.purity < 0.85f;
-        const float weight =
-            (like_ground ? 0.6f : 1) * (like_weather ? 0.4f : 1) * (own.null.side ? 0.7f : 1);
-        Anchor anchor{Anchor::spread, float(column), bin, 0, row_level, own.null};
-        const float own_excess = excess - foreign_energy(samples, anchor, returns);
-        anchor.score = weight * (score(samples, column, own_excess, row_level) + 0.15f * raised);
-        out.push_back(anchor);
     }
 }
 
-std::vector<Anchor> Survey::candidates(const std::vector<Return>& returns) {
-    const int strongest = index_of_largest(d_doppler.powers.data(), d_map.rows);
+Survey::Trace Survey::left_over(int row) const {
+    return {nullptr, row, d_peeler.row(row), d_peeler.blocks().means(row)};
+}
+
+// Of the rows that hold no return, the one with most energy around a block.
+int Survey::fullest_quiet_row(int block) const {
+    std::vector<float> energies(d_map.rows, -1);
     for (int row = 0; row < d_map.rows; ++row) {
-        prepare(row, row == strongest);
-    }
-    std::vector<Anchor> found;
-    for (int row = 0; row < d_map.rows; ++row) {
-        if (d_rows[row].searched) {
-            search(row, returns, found);
+        if (d_doppler.diffuse[row]) {
+            energies[row] = window(d_peeler.blocks().means(row), block);
         }
+    }
+    return index_of_largest(energies.data(), d_map.rows);
+}
+
+std::vector<Anchor> Survey::candidates(const std::vector<Return>& returns,
+                                       const std::optional<DiffusePeak>& diffuse) {
+    d_returns = &returns;
+    d_diffuse = diffuse;
+    std::vector<Anchor> found;
+    for (int i = 0; i < d_peeler.count(); ++i) {
+        const Beam& beam = d_peeler.beam(i);
+        search({&beam, 0, beam.samples.data(), beam.means.data()}, found);
+    }
+    const int strongest = index_of_largest(d_doppler.powers.data(), d_map.rows);
+    const Cfar& left = d_peeler.blocks();
+    for (int row = 0; row < d_map.rows; ++row) {
+        const float peak = largest(left.maxima(row), d_blocks) / left.floor();
+        if (row == strongest || !d_doppler.diffuse[row] || peak > worth_a_search) {
+            search(left_over(row), found);
+        }
+    }
+    if (diffuse) {
+        const Trace trace = left_over(fullest_quiet_row(diffuse->column / Cfar::block));
+        found.push_back(describe(trace, Anchor::diffuse, diffuse->column, level(trace.means)));
+    }
+    float all = 1;
+    for (const Anchor& anchor : found) {
+        all += anchor.score;
+    }
+    for (Anchor& anchor : found) {
+        anchor.score /= all;
     }
     return found;
 }

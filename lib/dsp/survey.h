@@ -7,46 +7,51 @@ namespace gr::jamrec::dsp {
 //! Targets are taken to be no longer than this many pulse widths.
 constexpr float longest_target = 0.1f;
 
-//! Searches a map for energy that neither a lone target nor even clutter explains.
+//! Lists the places in the peeler's beams, and in what it left, where jamming might be.
 class Survey {
 public:
-    Survey(const RangeDopplerMap& map, const DopplerRows& doppler);
+    Survey(const RangeDopplerMap& map, const DopplerRows& doppler, const Peeler& peeler);
 
-    //! Every row's strongest windows, each 1.4 pulse widths long, with a score for how little they
-    //! look like a target or like clutter.
-    std::vector<Anchor> candidates(const std::vector<Return>& returns);
-    //! The typical power of a row, from its lower quartile.
-    float row_level(int row) const { return level(d_map.cfar.means(wrap(row, d_map.rows))); }
+    //! The strongest windows, each 1.4 pulse widths long, and the peak of diffuse power if there
+    //! is one. Each has its cues and their score.
+    std::vector<Anchor> candidates(const std::vector<Return>& returns,
+                                   const std::optional<DiffusePeak>& diffuse);
+    //! The typical power at an anchor's Doppler, from its lower quartile.
+    float row_level(const Anchor& anchor) const;
 
 private:
-    struct Row {
-        bool searched = false;
-        Null null;
-        const float* means = nullptr; //!< by block, after the null
+    //! A beam, or else a row of what is left.
+    struct Trace {
+        const Beam* beam;
+        int row;
+        const cf32* samples;
+        const float* means;
     };
     struct Line {
-        float offset; //!< of its Doppler from the row's
+        float bin;
         float purity; //!< 1 where the next row holds a copy of this one, as for a single Doppler
     };
 
-    Null null_for(int row) const;
-    void prepare(int row, bool strongest);
-    void search(int row, const std::vector<Return>& returns, std::vector<Anchor>& out);
-    bool peaks_here(int row, int block) const;
-    float foreign_energy(const cf32* samples, const Anchor& at,
-                         const std::vector<Return>& returns) const;
-    float score(const cf32* samples, int column, float excess, float level) const;
+    Trace left_over(int row) const;
+    void search(const Trace& trace, std::vector<Anchor>& out);
+    bool peaks_here(const Trace& trace, int block) const;
     Line line_at(int row, int column) const;
+    int fullest_quiet_row(int block) const;
+    Anchor describe(const Trace& trace, Anchor::Kind kind, int column, float level) const;
+    void write_shape(const Trace& trace, const Anchor& at, float excess, Scalars& out) const;
+    void write_surroundings(const Anchor& at, float energy, Scalars& out) const;
+    float foreign_energy(const cf32* samples, const Anchor& at) const;
     float level(const float* means) const;
     float window(const float* means, int block) const;
     float window_noise(float level) const;
 
     const RangeDopplerMap& d_map;
     const DopplerRows& d_doppler;
+    const Peeler& d_peeler;
     int d_blocks, d_half, d_window;
-    std::vector<Row> d_rows;
-    std::vector<float> d_nulled_means, d_left;
-    Buffer<cf32> d_samples;
+    std::vector<float> d_left;
+    const std::vector<Return>* d_returns = nullptr;
+    std::optional<DiffusePeak> d_diffuse;
 };
 
 } // namespace gr::jamrec::dsp

@@ -55,6 +55,15 @@ JAMREC_SIMD void add(const float* x, float* out, int n) {
     }
 }
 
+JAMREC_SIMD void scale(float* x, float factor, int n) {
+#pragma omp simd
+    for (long i = 0; i < n; ++i) {
+        x[i] *= factor;
+    }
+}
+
+void scale(cf32* x, float factor, int n) { scale(parts(x), factor, 2 * n); }
+
 JAMREC_SIMD void power(const cf32* x, float* out, int n) {
     const float* y = parts(x);
 #pragma omp simd
@@ -87,6 +96,34 @@ JAMREC_SIMD float largest(const float* x, int n) {
         top = x[i] > top ? x[i] : top;
     }
     return top;
+}
+
+JAMREC_SIMD float largest_product(const float* a, const float* b, int n) {
+    float top = a[0] * b[0];
+#pragma omp simd reduction(max : top)
+    for (long i = 0; i < n; ++i) {
+        top = a[i] * b[i] > top ? a[i] * b[i] : top;
+    }
+    return top;
+}
+
+int index_of_largest(const float* x, int n) {
+    return std::min(first_reaching(x, 0, n, largest(x, n)), n - 1);
+}
+
+JAMREC_SIMD int first_reaching(const float* x, int start, int n, float least) {
+    constexpr int run = 16;
+    for (; start + run <= n && x[start] < least; start += run) {
+        int reaching = 0;
+#pragma omp simd reduction(| : reaching)
+        for (int i = 0; i < run; ++i) {
+            reaching |= x[start + i] >= least;
+        }
+        if (reaching) {
+            break;
+        }
+    }
+    return std::find_if(x + start, x + n, [=](float value) { return value >= least; }) - x;
 }
 
 JAMREC_SIMD float energy(const cf32* x, int n) {
@@ -160,6 +197,18 @@ JAMREC_SIMD void log_compress(float* x, float gain, float scale, int n) {
     for (long i = 0; i < n; ++i) {
         x[i] = std::copysign(scale * logarithm(1 + gain * std::fabs(x[i])), x[i]);
     }
+}
+
+float sum_around(const float* x, int n, int centre, int half) {
+    float total = 0;
+    each_run(centre, half, n, [&](int first, int count) { total += sum(x + first, count); });
+    return total;
+}
+
+float energy_around(const cf32* x, int n, int centre, int half) {
+    float total = 0;
+    each_run(centre, half, n, [&](int first, int count) { total += energy(x + first, count); });
+    return total;
 }
 
 } // namespace gr::jamrec::dsp

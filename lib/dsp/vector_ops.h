@@ -4,6 +4,8 @@
 
 #include "dsp/buffer.h"
 
+#include <algorithm>
+
 namespace gr::jamrec::dsp {
 
 void multiply(const cf32* a, const cf32* b, cf32* out, int n);
@@ -11,12 +13,19 @@ void multiply(const cf32* a, const float* b, cf32* out, int n);
 //! out += gain * x
 void add_scaled(const cf32* x, cf32 gain, cf32* out, int n);
 void add(const float* x, float* out, int n);
+void scale(float* x, float factor, int n);
+void scale(cf32* x, float factor, int n);
 //! out = |x|^2
 void power(const cf32* x, float* out, int n);
 //! out += |x|^2
 void add_power(const cf32* x, float* out, int n);
 float sum(const float* x, int n);
 float largest(const float* x, int n);
+//! The greatest of a * b.
+float largest_product(const float* a, const float* b, int n);
+int index_of_largest(const float* x, int n);
+//! The first index from `start` at which x is at least `least`, or else n.
+int first_reaching(const float* x, int start, int n, float least);
 float energy(const cf32* x, int n);
 //! The sum of a * conj(b).
 cf32 inner(const cf32* a, const cf32* b, int n);
@@ -26,5 +35,20 @@ void rotate(const cf32* x, double phase, double frequency, cf32* out, int n);
 void phasors(const double* cycles, cf32* out, int n);
 //! x = scale * ln(1 + gain * x) for x >= 0, and odd in x; good to 1e-5.
 void log_compress(float* x, float gain, float scale, int n);
+
+//! Calls visit(first, count) for the one or two runs that centre +- half make on a circle of n.
+template <class Visit>
+void each_run(int centre, int half, int n, Visit visit) {
+    const int first = wrap(centre - half, n), count = std::min(2 * half + 1, n);
+    const int head = std::min(count, n - first);
+    visit(first, head);
+    if (head < count) {
+        visit(0, count - head);
+    }
+}
+
+//! Sums over centre +- half on a circle of n.
+float sum_around(const float* x, int n, int centre, int half);
+float energy_around(const cf32* x, int n, int centre, int half);
 
 } // namespace gr::jamrec::dsp

@@ -12,7 +12,7 @@ from .base import Buffers, GuardedBlock
 
 # One page for each CPI whatever the model's classes, so that nobody has to type a vector length.
 SCORES = (np.float32, 1024)
-_LARGEST_BATCH = 32
+_LARGEST_BATCH = 64
 
 
 class classifier(GuardedBlock):
@@ -22,7 +22,7 @@ class classifier(GuardedBlock):
         loaded = load_classifier(model, device)
         item = (np.float32, views.layout(loaded.description["views"]).size)
         super().__init__("classifier", [item], [SCORES])
-        self.offer_room_for(_LARGEST_BATCH, 8 * _LARGEST_BATCH)
+        self.offer_room_for(_LARGEST_BATCH, 4 * _LARGEST_BATCH)
         self._classifier = loaded
         self._helper = ThreadPoolExecutor(1)
         loaded.warm()

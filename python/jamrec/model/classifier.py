@@ -16,7 +16,7 @@ from .runtime import Runner, onnx_runner, pick_device
 KIND = "jamming"
 WEIGHTS = Path(__file__).parents[1] / "weights"
 # More than this at once only pushes the activations out of the cache, or off the GPU.
-_CPU_BATCH = {"cpi": 16, "paper": 1}
+_CPU_BATCH = {"cpi": 32, "paper": 1}
 _GPU_BATCH = 256
 
 

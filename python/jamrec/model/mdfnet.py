@@ -19,7 +19,8 @@ from .presets import PRESETS, Architecture, Stage
 from .scalars import ScalarEncoder
 
 # The CPU's kernels are generated anew for each batch size, so there should be few sizes.
-_TILE_MULTIPLE = 16
+_TILE_MULTIPLE = 32
+_ANCHOR_KINDS = 3  # an anchor's first scalars, of which one is set
 
 
 class Branch(nn.Module):
@@ -38,23 +39,31 @@ class Branch(nn.Module):
             self.summary = nn.Linear(self.width * math.prod(self.grid), token_width)
             self.width, self.grid = token_width, [self.anchors, 1]
 
-    def forward(self, tiles: Tensor) -> Tensor:
+    def forward(self, tiles: Tensor, used: Tensor | None) -> Tensor:
+        """`used` marks the anchors whose tiles are not blank, where the views have anchors."""
         tiles = tiles.reshape(-1, *self.tile)
-        if self.summary is None:
+        if used is None:
             return as_tokens(self.backbone(tiles))
         if self.training and tiles.is_cpu:
-            kept, places = _without_repeated_blanks(tiles)
-            tokens = self.summary(self.backbone(tiles[kept]).flatten(1)).index_select(0, places)
+            kept, places = _without_repeated_blanks(used)
+            tokens = self._tokens(tiles[kept]).index_select(0, places)
+        elif torch.jit.is_tracing():  # ONNX Runtime works out the blank tile's token once
+            blank = self._tokens(torch.zeros(1, *self.tile))
+            tokens = torch.cat((blank, self._tokens(tiles[used.nonzero()[:, 0]])))
+            tokens = tokens.index_select(0, used.long().cumsum(0) * used)
         else:
-            tokens = self.summary(self.backbone(tiles).flatten(1))
+            tokens = self._tokens(tiles)
         return tokens.reshape(-1, self.anchors, self.width)
 
+    def _tokens(self, tiles: Tensor) -> Tensor:
+        assert self.summary is not None
+        return self.summary(self.backbone(tiles).flatten(1))
 
-def _without_repeated_blanks(tiles: Tensor) -> tuple[Tensor, Tensor]:
-    """Which tiles to compute, and where each tile's result then is. Two in five are blank."""
-    blank = tiles.flatten(1).abs().amax(dim=1) == 0
-    order = blank.argsort(stable=True)
-    count = (int((~blank).sum()) // _TILE_MULTIPLE + 1) * _TILE_MULTIPLE
+
+def _without_repeated_blanks(used: Tensor) -> tuple[Tensor, Tensor]:
+    """Which tiles to compute, and where each tile's result then is."""
+    order = (~used).argsort(stable=True)
+    count = (int(used.sum()) // _TILE_MULTIPLE + 1) * _TILE_MULTIPLE
     return order[:count], order.argsort().clamp(max=count - 1)
 
 
@@ -121,7 +130,10 @@ class MDFNet(nn.Module):
 
     def forward(self, items: Tensor) -> Tensor:
         field = self.layout.field
-        features = [branch(field(items, view)) for view, branch in self.branches.items()]
+        used = None
+        if self.scalars is not None:
+            used = field(items, "anchor")[..., :_ANCHOR_KINDS].sum(dim=2).reshape(-1) > 0
+        features = [branch(field(items, view), used) for view, branch in self.branches.items()]
         scene = []
         if self.scalars is not None:
             anchors, context, token = self.scalars(field(items, "anchor"), field(items, "scene"))

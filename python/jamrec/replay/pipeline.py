@@ -13,7 +13,7 @@ from ..errors import InputError, RunError
 from ..recordings import Recording
 from ..session import BackgroundChoice, Batch, ModelChoice
 
-_BATCH_CPIS = 16
+_BATCH_CPIS = 32
 
 
 def replay_recording(
@@ -39,7 +39,7 @@ def replay_recording(
         background,
         vote,
         details={"file": printable(recording.path), "samples": recording.length},
-        # The network is a quarter faster on batches. A pipe may be slow to fill one.
+        # The network is twice as fast on batches. A pipe may be slow to fill one.
         batch=1 if recording.length is None else _BATCH_CPIS,
         heartbeat_s=0,
         quiet=True,

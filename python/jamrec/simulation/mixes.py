@@ -21,13 +21,13 @@ VALIDATION_SEED = 500_000
 TEST_SEED = 1_000_000
 
 _TRAINING = {
-    "hard raj": 27,
-    "varied scaled": 13,
-    "busy": 23,
-    "clean": 18,
-    "interference": 5,
+    "hard raj": 18,
+    "varied scaled": 8,
+    "busy": 38,
+    "clean": 19,
+    "interference": 4,
     "double": 2,
-    "short": 12,
+    "short": 11,
 }
 _SHORT = {"varied scaled": 14, "busy": 50, "clean": 24, "interference": 10, "double": 2}
 # Training leans towards where the benchmark's errors are.

@@ -35,8 +35,12 @@ class Placed:
     jammer: Jammer
     label: str
     power: float
-    doppler: float
+    path: Path
     echo: Echo | None
+
+    @property
+    def doppler(self) -> float:
+        return self.path.doppler
 
 
 class Scene:
@@ -128,7 +132,7 @@ class Scene:
             self.add_echo(echo)
         path = dataclasses.replace(path, doppler=target_doppler + jammer.doppler_offset)
         jammer.add(self.rng, self.canvas, path, from_db(jnr_db))
-        self.jammers.append(Placed(jammer, label, from_db(jnr_db), path.doppler, echo))
+        self.jammers.append(Placed(jammer, label, from_db(jnr_db), path, echo))
 
     def received(self) -> np.ndarray:
         """The samples, after the leakage and the receiver. Call it once, last."""

@@ -71,7 +71,12 @@ def general(architecture: Architecture, seed: int, on_gpu: bool) -> Plan:
     return Plan(
         architecture=architecture,
         recipe=Recipe(
-            batch=batch, learning_rate=learning_rate, weight_decay=0.1, minutes=10, seed=seed
+            batch=batch,
+            learning_rate=learning_rate,
+            weight_decay=0.1,
+            muon=True,
+            minutes=10,
+            seed=seed,
         ),
         training=Simulated("train", seed),
         validation=mixes(validation),

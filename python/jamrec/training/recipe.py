@@ -17,6 +17,7 @@ class Recipe:
     batch: int = 64  # for each process
     learning_rate: float = 1e-3
     weight_decay: float = 0.05
+    muon: bool = False  # for the wide matrices; the rest, or else all, get AdamW
     steps: int | None = None
     minutes: float | None = None
     seed: int = 0

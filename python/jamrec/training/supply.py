@@ -57,10 +57,13 @@ def fill(pool: Pool, stream: RowStream, count: int, title: str) -> None:
 class Supply:
     """Makes the validation sets, then the training examples: all at once, or as training goes."""
 
-    def __init__(self, plan: Plan, resources: Resources, device: torch.device, made: int) -> None:
-        """`made` counts the examples that earlier slices of an endless run have drawn."""
+    def __init__(
+        self, plan: Plan, resources: Resources, device: torch.device, made: int, skipped: int = 0
+    ) -> None:
+        """`made` counts the examples that earlier slices of an endless run have drawn or `skipped`."""
         self._plan, self._resources = plan, resources
         self.made = 0 if plan.examples else made
+        self.skipped = skipped
         self._restarts = 0
         self.pool = Pool(self._capacity(device), plan.format.width, device)
         self.validation: dict[str, torch.Tensor] = {}
@@ -99,6 +102,7 @@ class Supply:
             progress.say(f"a worker died soon after example {self.made}: starting new ones")
             self.close()
             self.made += _SKIP_AFTER_CRASH
+            self.skipped += _SKIP_AFTER_CRASH
             self._stream = self._open([])
 
     def close(self) -> None:

@@ -27,6 +27,8 @@ from .plan import Plan
 from .sources import fingerprint
 from .supply import Resources, Supply
 
+_COUNTS = ("made", "skipped")
+
 
 class _EndlessTask(JammingTask):
     """Its pool takes in new examples all along, and a resumed run goes on to newer ones."""
@@ -43,24 +45,21 @@ class _EndlessTask(JammingTask):
         return super().batch(size)
 
     def state(self) -> dict[str, Tensor]:
-        return {"made": torch.tensor(self._supply.made)}
+        return {name: torch.tensor(getattr(self._supply, name)) for name in _COUNTS}
 
     def restore(self, state: dict[str, Tensor]) -> None:
-        """`train` has given the count to the supply already."""
+        """`train` has given the counts to the supply already."""
 
 
 def train(
     plan: Plan, resources: Resources, device: torch.device, checkpoint: Path, command: str
 ) -> tuple[ModelFile, Outcome] | None:
     """None on all but the first of several processes. An unfinished run gives its best so far."""
-    identity, made = _identity(plan), 0
+    identity, state = _identity(plan), {}
     if checkpoint.exists():
-        made = int(
-            checkpoints.load(checkpoint, {**identity, **plan.recipe.settings()})
-            .parts["task"]
-            .get("made", 0)
-        )
-    with contextlib.closing(Supply(plan, resources, device, made)) as supply:
+        state = checkpoints.load(checkpoint, {**identity, **plan.recipe.settings()}).parts["task"]
+    counts = [int(state.get(name, 0)) for name in _COUNTS]
+    with contextlib.closing(Supply(plan, resources, device, *counts)) as supply:
         torch.manual_seed(plan.recipe.seed)
         network = MDFNet(plan.architecture, len(plan.classes))
         if plan.start is not None:
@@ -80,7 +79,7 @@ def train(
         "command": command,
         "version": __version__,
         "data": plan.data,
-        "examples": supply.made,
+        "examples": supply.made - supply.skipped,
         "recipe": plan.recipe.settings(),
         "hardware": torch.cuda.get_device_name() if device.type == "cuda" else platform.machine(),
         "processes": team.size(),
