@@ -88,22 +88,26 @@ public:
         }
     }
 
-    //! The strongest cell that is left within a subtracted point's main lobe and just beyond.
+    //! The clearest cell that is left within a subtracted point's main lobe and just beyond.
     Return residue(const Return& around) const {
         Return best{0, 0, 0, around.background};
         float best_claim = 0;
         const int bin = std::lround(around.row);
         const auto [first, count] = columns_near(around, 3);
         for (int k = -rows_near(); k <= rows_near(); ++k) {
+            // A row nearby may hold clutter that the point's own does not.
+            const float background = std::max(
+                around.background, d_map.cfar.background(wrap(bin + k, d_map.rows),
+                                                         wrap(first + count / 2, d_map.columns)));
             for (int column = first; column < first + count; ++column) {
                 const float power = std::norm(d_map.row(bin + k)[wrap(column, d_map.columns)]);
                 // A neighbour also spoils the fit, which leaves something at the point itself.
                 const bool itself = std::abs(bin + k - around.row) < 1 &&
                                     std::abs(column - around.column) < 0.7f * d_map.cell;
-                const float claim = itself ? 0.3f * power : power;
+                const float claim = (itself ? 0.3f : 1) * power / background;
                 if (claim > best_claim) {
                     best_claim = claim;
-                    best = {float(column), float(bin + k), power, around.background};
+                    best = {float(column), float(bin + k), power, background};
                 }
             }
         }

@@ -49,6 +49,15 @@ def test_a_weak_return_is_seen_two_cells_from_a_strong_one(cells, bins):
     assert returns[1, 1] == pytest.approx(weak[1], abs=0.3 / radar.pulses)
 
 
+def test_clutter_beside_a_strong_return_neither_passes_for_a_return_nor_hides_one():
+    radar = make_radar()
+    ground = np.tile(20 * noise(radar, 1)[: int(radar.stride)], radar.pulses)
+    iq = 3 * echo(radar, 600, 4 / 32) + 0.6 * echo(radar, 604, 4 / 32) + ground + noise(radar)
+    assert fields(radar, iq)["returns"][:, :2] * [1, 32] == pytest.approx(
+        np.array([[600, 4], [604, 4]]), abs=0.6
+    )
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_a_return_midway_between_two_bins_is_subtracted_cleanly(seed):
     radar = make_radar()
