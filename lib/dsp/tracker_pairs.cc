@@ -30,9 +30,10 @@ void Pairs::update(Tracks& tracks) {
     }
     for (Pair& pair : d_pairs) {
         const Track &elder = *tracks.find(pair.elder), &younger = *tracks.find(pair.younger);
-        if (elder.row >= 0 && younger.row >= 0) {
-            const auto offset = [](const Axis& to, const Axis& from) {
-                return to.history.latest() - from.history.latest();
+        if (younger.row >= 0 && (elder.row >= 0 || (elder.solid() && elder.misses <= 2))) {
+            const double coasted = tracks.now() - elder.last_hit;
+            const auto offset = [&](const Axis& to, const Axis& from) {
+                return to.history.latest() - from.history.latest() - from.rate * coasted;
             };
             pair.range.push(tracks.now(), offset(younger.range, elder.range) - pair.turns.range);
             pair.doppler.push(tracks.now(),

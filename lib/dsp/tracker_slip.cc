@@ -39,10 +39,21 @@ bool is_artefact(Tracks& tracks, const Track& track) {
         const double range = std::abs(tracks.separation(track, source).range);
         const double sum = track.doppler.position + source.doppler.position;
         const bool mirrored = std::abs(wrap(sum, geometry.doppler_period)) < 1.5;
-        const double margin_db = source.level_db - track.level_db;
+        const double margin_db = source.level_db - track.strength_db();
         return (margin_db > 3 && range < 1.5) ||
                (margin_db > 15 && mirrored && range < geometry.pulse_cells);
     });
+}
+
+bool in_a_crowd(Tracks& tracks, const Track& track) {
+    constexpr double comparable_db = 6, patch_cells = 32;
+    constexpr int most_comparable = 4; // a formation of three, and its false return
+    const auto alike = [&](const Track& other) {
+        return other.row >= 0 && other.level_db > track.level_db - comparable_db &&
+               same_doppler(tracks, track, other) &&
+               std::abs(tracks.separation(track, other).range) < patch_cells;
+    };
+    return std::count_if(tracks.begin(), tracks.end(), alike) > most_comparable;
 }
 
 } // namespace gr::jamrec::dsp::tracking

@@ -36,4 +36,8 @@ bool same_doppler(const Tracks& tracks, const Track& a, const Track& b);
 //! A strong target's rotor lines and I/Q image move with it, at a Doppler that is not its own.
 bool is_artefact(Tracks& tracks, const Track& track);
 
+//! Peaks of clutter come and go, and wander as they beat. Their number gives them away: real
+//! targets are few in one Doppler bin.
+bool in_a_crowd(Tracks& tracks, const Track& track);
+
 } // namespace gr::jamrec::dsp::tracking

@@ -110,7 +110,7 @@ std::optional<Pull> pull_in_doppler(Tracks& tracks, const Track& track) {
 
 void test_slip_against_past(Tracks& tracks) {
     for (Track& track : tracks) {
-        if (!on_trial(track)) {
+        if (!on_trial(track) || in_a_crowd(tracks, track)) {
             continue;
         }
         Bend best{0, 0};

@@ -35,15 +35,20 @@ const Steady* find_witness(const Tracks& tracks, const std::vector<Steady>& stea
 bool contradicts(const Tracks& tracks, const Steady& suspect, const Steady& witness) {
     const Geometry& geometry = tracks.geometry();
     const Track& track = *suspect.track;
-    const double rate = std::abs(geometry.unexplained(suspect.slip.slope - witness.slip.slope));
-    if (!on_trial(track) || rate < geometry.min_pull_rate() ||
+    // Peaks of rain have a Doppler and stay put, and as witnesses would accuse every real target.
+    const double rate =
+        std::min(std::abs(geometry.unexplained(suspect.slip.slope - witness.slip.slope)),
+                 std::abs(geometry.unexplained(suspect.slip.slope)));
+    const double doubt =
+        geometry.slip_bias(std::abs(suspect.range.slope) + std::abs(witness.range.slope));
+    if (!on_trial(track) || rate < geometry.min_pull_rate() + doubt ||
         rate < 6 * (suspect.slip.slope_error + witness.slip.slope_error) ||
         rate * suspect.slip.span < convincing_cells(rate)) {
         return false;
     }
     // Simple simulators leave ranges alone, or to the drift of a clock.
     const bool keeps_station =
-        std::abs(suspect.range.slope - witness.range.slope) < geometry.min_pull_rate();
+        std::abs(suspect.range.slope - witness.slip.slope) < geometry.min_pull_rate();
     return suspect.range.travel() > 1 && !keeps_station && suspect.slip.excludes(rate / 2) &&
            track.range.history.ramps(track.slip.size());
 }
@@ -88,7 +93,7 @@ void test_slip_against_scene(Tracks& tracks) {
     }
     for (const Steady& suspect : steady) {
         if (!contradicts(tracks, suspect, *witness) ||
-            !borne_out(tracks, steady, suspect, *witness)) {
+            !borne_out(tracks, steady, suspect, *witness) || in_a_crowd(tracks, *suspect.track)) {
             continue;
         }
         Track& track = *suspect.track;

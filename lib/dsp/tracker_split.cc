@@ -42,13 +42,14 @@ Turn elder_turn(const Axis& elder, const Line& offset) {
 //! the track along, unless it leaves too fast for that.
 Track* false_of(Track& elder, Track& younger, Turn turn) {
     const bool elder_is_false =
-        turn == Turn::unseen ? elder.level_db > younger.level_db : turn == Turn::yes;
+        turn == Turn::unseen ? elder.strength_db() > younger.strength_db() : turn == Turn::yes;
     Track &pulled = elder_is_false ? elder : younger, &target = elder_is_false ? younger : elder;
     const bool plausible =
         elder_is_false || std::hypot(younger.range.rate - elder.range.rate,
                                      younger.doppler.rate - elder.doppler.rate) > 0.2;
-    return plausible && pulled.hit_rate > 0.55 && pulled.level_db > target.level_db + 1 ? &pulled
-                                                                                        : nullptr;
+    return plausible && pulled.hit_rate > 0.55 && pulled.strength_db() > target.strength_db() + 1
+               ? &pulled
+               : nullptr;
 }
 
 //! Whether the gap is of `axis`'s making: what stands still, as clutter does, is left behind.
@@ -83,7 +84,8 @@ Track* parting_in_range(const Geometry& geometry, const Pair& pair, Track& elder
         return nullptr;
     }
     const double slip = range.slope - geometry.closing * doppler.value;
-    const double tolerance = 4 * range.slope_error + geometry.rate_tolerance();
+    const double tolerance =
+        4 * range.slope_error + geometry.rate_tolerance() + geometry.slip_bias(range.slope);
     if (turn == Turn::yes) {
         return std::abs(slip) > tolerance ? pulled : nullptr;
     }
@@ -92,7 +94,10 @@ Track* parting_in_range(const Geometry& geometry, const Pair& pair, Track& elder
     if (range.rms > 0.2 + 0.1 * std::abs(range.slope) || !moves(pulled->range, range, count)) {
         return nullptr;
     }
-    if (geometry.closing == 0) {
+    // Such a target would have been seen to come, if the elder was being watched.
+    const bool emerged = turn == Turn::no && younger.born > elder.born + min_baseline &&
+                         std::abs(doppler.value) < 0.5;
+    if (geometry.closing == 0 || emerged) {
         const double bins = wrap(pulled->doppler.position, geometry.doppler_period);
         return std::abs(bins) > 1.5 || !geometry.has_doppler ? pulled : nullptr;
     }
@@ -126,7 +131,8 @@ Track* drawing_apart(const Tracks& tracks, const Pair& pair, Track& elder, Track
 //! A slow pull in Doppler takes long to show between the two. But the elder's history has it
 //! already, if the younger turns up at its range and at the Doppler that it ramped away from.
 bool left_behind(const Tracks& tracks, const Pair& pair, const Track& elder, const Track& younger) {
-    if (elder.level_db < younger.level_db + 1 || younger.born < elder.born + min_baseline) {
+    if (elder.hit_rate < 0.7 || elder.level_db < younger.level_db + 1 ||
+        younger.born < elder.born + min_baseline) {
         return false;
     }
     const std::optional<Ramp> ramp = find_ramp(tracks.geometry(), elder);
@@ -152,19 +158,21 @@ void test_split(Tracks& tracks, const Pair& pair) {
     const auto explained = [&](const Track& track) {
         return track.pull && tracks.find(track.pull->target_id);
     };
-    if (pair.range.size() < min_baseline || !elder.solid() || !younger.solid() ||
+    // An echo at the edge of the false return's main lobe is detected only now and then.
+    if (pair.range.size() < min_baseline / 2 || !elder.solid() || younger.jitter > max_jitter ||
         explained(elder) || explained(younger)) {
         return;
     }
     Track* pulled = left_behind(tracks, pair, elder, younger) ? &elder : nullptr;
     // The first offsets are bent by the two returns' overlap, so we also try without them.
     for (const int count : {pair.range.size(), pair.range.size() * 3 / 4}) {
-        if (!pulled && count >= min_window) {
+        if (!pulled && count >= min_window && younger.solid()) {
             pulled = drawing_apart(tracks, pair, elder, younger, count);
         }
     }
     Track& target = pulled == &elder ? younger : elder;
-    if (!pulled || target.pull || is_artefact(tracks, *pulled)) {
+    if (!pulled || target.pull || is_artefact(tracks, *pulled) || in_a_crowd(tracks, elder) ||
+        in_a_crowd(tracks, younger)) {
         return;
     }
     const double now = tracks.now(), sign = pulled == &elder ? 1 : -1;

@@ -54,7 +54,14 @@ Geometry::Geometry(const Radar& radar) {
     mps = cpi_s * 2 * radar.bandwidth / light_mps;
     mps2 = cpi_s * cpi_s * 2 * carrier_hz / light_mps;
     closing = radar.carrier > 0 && radar.pulses >= 8 ? -radar.bandwidth / radar.carrier : 0;
+    closing_doubt = (std::abs(radar.offset) + radar.bandwidth / 4) / carrier_hz;
     has_doppler = radar.pulses >= 4;
+}
+
+double Track::strength_db() const {
+    // The pulses that stay in one range cell add up in amplitude; a Doppler ramp spreads power.
+    const double cells = range.rate / 2.5, bins = doppler.rate / 3;
+    return level_db + 10 * std::log10((1 + cells * cells) * std::hypot(1, bins));
 }
 
 void Tracks::update(double time, const std::vector<Plot>& returns) {

@@ -33,10 +33,13 @@ struct Geometry {
     double range_period;
     double doppler_period;
     double pulse_cells;
-    double coupling;  //!< cells by which one bin of Doppler displaces a compressed chirp
-    double mps;       //!< one metre per second, as a range rate
-    double mps2;      //!< one metre per second squared, as a Doppler rate
-    double closing;   //!< range rate that one bin of Doppler implies; 0 where unknown
+    double coupling; //!< cells by which one bin of Doppler displaces a compressed chirp
+    double mps;      //!< one metre per second, as a range rate
+    double mps2;     //!< one metre per second squared, as a Doppler rate
+    double closing;  //!< range rate that one bin of Doppler implies; 0 where unknown
+    //! The share by which `closing` may be out. The band that is heard may be lopsided, and
+    //! `carrier` may have been given for the baseband's centre, not the chirp's.
+    double closing_doubt;
     bool has_doppler; //!< enough pulses to tell Dopplers apart
 
     double blind_rate() const { return -closing * doppler_period; }
@@ -48,6 +51,11 @@ struct Geometry {
     double min_pull_acceleration() const { return 3 * mps2; }
     //! By how much the range rate of a real target may differ from its Doppler's.
     double rate_tolerance() const { return std::min(5 * mps, blind_rate() / 100); }
+    //! The slip that a real target at that range rate may keep up, however long we average.
+    //! Clutter's skirt or a neighbour holds its Doppler off by up to a quarter of a bin.
+    double slip_bias(double rate) const {
+        return std::abs(closing) / 4 + closing_doubt * std::abs(rate);
+    }
 };
 
 //! One row of the front end's list of returns.
@@ -90,6 +98,8 @@ struct Track {
 
     //! Clutter peaks and unrelated scenes chain into tracks too, but ragged ones.
     bool solid() const { return hits >= min_baseline && hit_rate > 0.3 && jitter < max_jitter; }
+    //! The level that it would have were it not smeared over the cells that it crosses in a CPI.
+    double strength_db() const;
     double range_at(double time) const { return range.position + range.rate * (time - last_hit); }
     double doppler_at(double time) const {
         return doppler.position + doppler.rate * (time - last_hit);

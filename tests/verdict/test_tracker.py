@@ -99,6 +99,76 @@ def test_the_label_goes_with_the_false_return():
     assert not found[105:, 0].any()
 
 
+def test_a_pull_that_keeps_pace_with_another_target():
+    false = pulled(RADAR, target(), -200, 150)
+    found, _ = track([false, target(15000, 60 - 150, level_db=40)])
+    assert found[-1, :2].tolist() == [RGPO, CONTRADICTION]
+
+
+def test_a_pull_at_a_blind_speed_that_leaves_the_track_behind():
+    echo = target()
+    false = pulled(RADAR, echo, START, 2 * BLIND_MPS, jsr_db=4)
+    false.level_db[: START + 5] = 0
+    assert (track([echo, false])[0][60:, :2] == [RGPO, SPLIT]).all()
+
+
+def test_a_false_return_that_smear_makes_weaker_than_its_target():
+    radar = RADAR.replace(pulses=512, carrier=9.4e9)
+    echo = target(radar=radar, cpis=70)
+    false = pulled(radar, echo, START, 0, 40, jsr_db=-4)
+    assert (track([echo, false], radar)[0][50:, :2] == [VGPO, SPLIT]).all()
+
+
+def test_an_echo_that_is_only_glimpsed_behind_a_slow_pull():
+    radar = RADAR.replace(pulses=16, carrier=None)
+    echo = target(radar=radar, cpis=330)
+    false = pulled(radar, echo, START, 0, 55, jsr_db=8)
+    number = np.arange(330)
+    echo.level_db[(number >= START) & (number < 280)] = 0
+    echo.level_db[(number > 282) & (number % 7 > 0)] = 0
+    assert track([echo, false], radar)[0][-1, :2].tolist() == [VGPO, SPLIT]
+
+
+def test_a_short_pull_from_an_echo_that_fades():
+    radar = RADAR.replace(carrier=None)
+    echo = target(cpis=48)
+    false = pulled(radar, echo, START, 600, jsr_db=4)
+    false.level_db[: START + 4] = false.level_db[START + 24 :] = 0
+    echo.level_db[START + 5 :: 2] = 0
+    assert track([echo, false], radar)[0][START + 23, 0] == RGPO
+
+
+@pytest.mark.parametrize(
+    ("changes", "closing_mps", "error_mps"),
+    [({"pri": 100e-6, "pulses": 64, "offset": -100e6}, 600, -60), ({"bandwidth": 100e6}, 250, 37)],
+    ids=["carrier given for the baseband's centre", "a fifth of a bin of bias"],
+)
+def test_a_doppler_that_is_a_little_out_is_no_contradiction(changes, closing_mps, error_mps):
+    radar = FINE_RADAR.replace(bandwidth=25e6, pri=50e-6, pulses=16, carrier=1e9).replace(**changes)
+    leakage, real = target(30, 0, radar, 300), target(6000, closing_mps, radar, 300)
+    real.closing_mps += error_mps
+    assert not track([leakage, real], radar)[0][:, 0].any()
+    real.closing_mps += 3 * error_mps
+    assert track([leakage, real], radar)[0][-1, 0] == RGPO
+
+
+def test_peaks_of_rain_are_no_witnesses_against_a_real_target():
+    radar = RADAR.replace(pulses=512)
+    rain = [target(2000 * place, 60 + place, radar) for place in range(1, 5)]
+    for peak in rain:
+        peak.range_m[:] = peak.range_m[0]
+    assert not track([target(20000, -30, radar), *rain], radar)[0][:, 0].any()
+
+
+@pytest.mark.parametrize("carrier", [RADAR.carrier, None])
+def test_a_peak_that_wanders_among_others_is_clutter(carrier):
+    radar = RADAR.replace(carrier=carrier)
+    peaks = [target(9000 + CELL_M * cells, 0, level_db=32) for cells in (0, -4, -8, -12, -16, -20)]
+    wanderer = pulled(radar, peaks[0], 60, 100, jsr_db=3)
+    assert track([peaks[0], wanderer], radar)[0][-1, 0] == RGPO
+    assert not track([*peaks, wanderer], radar)[0][:, 0].any()
+
+
 def crossing(faster_mps, at_cpi=70):
     gained_m = faster_mps * at_cpi * RADAR.pulses * RADAR.pri
     return [target(), target(9000 + gained_m, 60 + faster_mps, level_db=40)]
