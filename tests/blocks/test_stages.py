@@ -74,7 +74,10 @@ def test_the_framer_aligns_the_pulses_of_a_fractional_pri():
     assert_close(out, np.tile(bump(np.arange(250)), radar.pulses), 1e-3)
 
 
-@pytest.mark.parametrize("pulses, name", [(16, "hann"), (37, "none"), (1, "none")])
+@pytest.mark.parametrize(
+    "pulses, name",
+    [(16, "hann"), (37, "none"), (1, "none"), (60, "hann"), (77, "none"), (523, "none")],
+)
 def test_range_doppler_maps(pulses, name):
     radar, samples = small_radar(pulses=pulses), noise(2 * pulses * 256)
     out, _ = run_through(samples, jamrec.range_doppler(radar, name), sink=blocks.vector_sink_f())
@@ -82,7 +85,10 @@ def test_range_doppler_maps(pulses, name):
     assert_close(out, np.abs(fft.fftshift(fft.fft(rows, axis=1), axes=1)) ** 2)
 
 
-@pytest.mark.parametrize("size, hop, name", [(32, 32, "none"), (64, 5, "hann"), (25, 25, "hann")])
+@pytest.mark.parametrize(
+    "size, hop, name",
+    [(32, 32, "none"), (64, 5, "hann"), (25, 25, "hann"), (3, 2, "none"), (1031, 500, "hann")],
+)
 def test_stft(size, hop, name):
     samples, sink = noise(10_000), blocks.vector_sink_f(size)
     marker = [tag(10 * hop + 1, "mine", 1)]

@@ -39,6 +39,32 @@ def test_a_jammer_beside_strong_leakage_and_targets_gets_an_anchor():
     assert any(shows_slices(tile) for tile in tiles[1:, 0])
 
 
+@pytest.mark.parametrize("fluctuates", [False, True])
+def test_a_jammer_is_seen_through_a_target_40_db_stronger_at_its_range(fluctuates):
+    radar = make_radar(pulse_width=2e-3, pri=8e-3, pulses=16)
+    gains = np.random.default_rng(3).normal(0, 1, (16, 2)) @ [1, 1j] if fluctuates else np.ones(16)
+    target = 100 * echo(radar, 1000, 3 / 16) * np.repeat(gains, int(radar.stride))
+    jammer = echo(radar, 1100, 4.2 / 16, slices)
+    tiles = fields(radar, target + jammer + noise(radar))["pc_tf"]
+    assert any(shows_slices(tile) for tile in tiles[:, 0])
+
+
+def test_a_dc_offset_changes_no_tile():
+    radar = make_radar(pulse_width=2e-3, pri=8e-3, pulses=16)
+    iq = echo(radar, 700, 0, slices) + noise(radar)
+    plain, offset = (fields(radar, iq + dc)["pc_tf"][0, 0] for dc in (0, 20 - 30j))
+    assert shows_slices(offset)
+    np.testing.assert_allclose(offset, plain, atol=0.1)
+
+
+@pytest.mark.parametrize("stride", [2000, 2003])
+def test_a_spur_does_not_hide_a_weak_target_at_its_doppler(stride):
+    radar = make_radar(pri=stride * 1e-6)
+    spur = 5 * np.exp(2j * np.pi * np.arange(radar.cpi_samples) * (201 + 4.5 / 32) / stride)
+    returns = fields(radar, 0.1 * echo(radar, 600, 4.2 / 32) + spur + noise(radar))["returns"]
+    assert returns[:, 0] == pytest.approx([600], abs=0.5)
+
+
 def test_noise_on_the_pulse_shows_in_the_diffuse_tile_and_an_echo_does_not():
     radar = make_radar()
     clean = echo(radar, 900, 0.1) + noise(radar)
@@ -65,6 +91,7 @@ def test_levels_and_spectrum_agree_with_scipy():
     found = fields(radar, iq)
     power = np.abs(iq) ** 2
     assert found["power"] == pytest.approx(power.mean(), rel=1e-4)
+    power = np.abs(iq - 0.25) ** 2
     assert found["kurtosis"] == pytest.approx((power**2).mean() / power.mean() ** 2, rel=1e-3)
     assert found["dc"] == pytest.approx(abs(iq.mean()), rel=1e-3)
     assert found["diffuse"] == pytest.approx(1.25, rel=0.02)

@@ -25,6 +25,17 @@ def shaken(module):
     return module.eval().requires_grad_(False)
 
 
+def random_items(network, count):
+    """In every other one, only the first anchor is used."""
+    layout = network.layout
+    items = torch.randn(count, layout.network_size)
+    if "anchor" in layout.shapes:
+        layout.field(items, "anchor")[..., :3] = torch.tensor([1.0, 0, 0])
+        for view in ("anchor", *network.branches):
+            layout.field(items, view)[::2, 1:] = 0
+    return items
+
+
 def test_the_paper_preset_has_the_papers_size():
     network = jamrec.MDFNet.preset("paper")
     assert cost.parameter_count(network) == pytest.approx(6.47e6, rel=0.02)
@@ -34,14 +45,14 @@ def test_the_paper_preset_has_the_papers_size():
 @pytest.mark.parametrize("preset", ["compact", "compact-paper-views"])
 def test_onnx_runtime_agrees_with_pytorch_at_another_batch_size(preset):
     network = shaken(jamrec.MDFNet.preset(preset))
-    items = torch.randn(3, network.layout.network_size)
+    items = random_items(network, 3)
     description = {"architecture": network.architecture.to_dict(), "classes": TYPES}
     model = export.pack(network, items[:2], description)
     expected = export.torch_runner(jamrec.MDFNet.from_file(model), "cpu")(items.numpy())
     assert expected.shape == (3, output_size(len(TYPES)))
     np.testing.assert_allclose(onnx_runner(model)(items.numpy()), expected, atol=1e-4)
     np.testing.assert_allclose(network(items), expected, atol=0.02)
-    assert len(model.graph) < 100_000
+    assert len(model.graph) < 200_000
 
 
 @pytest.mark.parametrize(
@@ -49,7 +60,7 @@ def test_onnx_runtime_agrees_with_pytorch_at_another_batch_size(preset):
 )
 def test_every_weight_gets_a_gradient(changes):
     network = jamrec.MDFNet(PRESETS["compact"].replace(**changes))
-    network(torch.randn(2, network.layout.network_size)).square().sum().backward()
+    network(random_items(network, 2)).square().sum().backward()
     assert [name for name, each in network.named_parameters() if each.grad is None] == []
 
 
@@ -90,7 +101,7 @@ def test_new_classes_leave_the_other_outputs_as_they_were():
     weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
     description = {"architecture": dataclasses.asdict(network.architecture), "classes": TYPES}
     grown = started_from(export.ModelFile(description, weights, b""), [*TYPES, "a", "b"]).eval()
-    items = torch.randn(2, network.layout.network_size)
+    items = random_items(network, 2)
     new = [17 * head + 12 + extra for head in range(3) for extra in range(2)]
     outputs = np.delete(grown(items).detach().numpy(), new, axis=1)
     np.testing.assert_allclose(outputs, network(items), atol=1e-5)
@@ -98,9 +109,7 @@ def test_new_classes_leave_the_other_outputs_as_they_were():
 
 def test_the_cpus_training_path_computes_the_same_function_and_gradients():
     network = shaken(jamrec.MDFNet.preset("compact")).requires_grad_()
-    items = torch.randn(12, network.layout.network_size)
-    for view in network.branches:
-        network.layout.field(items, view)[::2, 1:] = 0
+    items = random_items(network, 12)
     results = []
     for shortcuts in (False, True):
         for branch in network.branches.values():

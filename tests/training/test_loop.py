@@ -52,6 +52,21 @@ def test_it_learns():
     assert outcome.scores["loss"] < 0.05
 
 
+def test_muon_learns_and_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    def wide():
+        torch.manual_seed(1)
+        return torch.nn.Sequential(*map(torch.nn.Linear, (2, 32, 24), (32, 24, 1)))
+
+    recipe, unbroken, resumed = dataclasses.replace(RECIPE, muon=True), wide(), wide()
+    assert loop.fit(unbroken, Line(), recipe, CPU).scores["loss"] < 0.05
+    assert not torch.equal(unbroken[1].weight, wide()[1].weight)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+        loop.fit(wide(), Line(batches=25), recipe, CPU, tmp_path / "run")
+    loop.fit(resumed, Line(), recipe, CPU, tmp_path / "run")
+    assert same_weights(unbroken, resumed)
+
+
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     unbroken, resumed = fresh(), fresh()
     loop.fit(unbroken, Line(), RECIPE, CPU)

@@ -131,7 +131,7 @@ class MDFNet(nn.Module):
     def forward(self, items: Tensor) -> Tensor:
         field = self.layout.field
         used = None
-        if self.scalars is not None:
+        if self.architecture.token_width:
             used = field(items, "anchor")[..., :_ANCHOR_KINDS].sum(dim=2).reshape(-1) > 0
         features = [branch(field(items, view), used) for view, branch in self.branches.items()]
         scene = []
