@@ -70,10 +70,8 @@ def header(network: torch.nn.Sequential) -> str:
         f"constexpr float {name}[] = {{{', '.join(f'{x:.4f}' for x in table.flatten())}}};"
         for name, table in tables.items()
     ]
-    return "\n".join(
-        ["// Written by scripts/fit_ranker.py.", "#pragma once", ""]
-        + ["namespace gr::jamrec::dsp::ranker {", "", *lines, "", "}", ""]
-    )
+    opening = "// Written by scripts/fit_ranker.py.\n#pragma once\n\n"
+    return opening + "namespace gr::jamrec::dsp::ranker {\n\n" + "\n".join(lines) + "\n\n}\n"
 
 
 def main() -> None:
