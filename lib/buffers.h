@@ -15,6 +15,14 @@ inline void enlarge_input_buffer(gr::block& block, int64_t items) {
     block.set_relative_rate(2 * uint64_t(block.output_multiple()), uint64_t(items));
 }
 
+//! Has the system find memory for a buffer now, and not page by page under the first samples.
+inline void touch_pages(gr::buffer& buffer) {
+    const volatile char* bytes = buffer.base();
+    for (size_t at = 0; at < buffer.bufsize() * buffer.get_sizeof_item(); at += 4096) {
+        [[maybe_unused]] const char byte = bytes[at];
+    }
+}
+
 //! How many items wait on the first input, and whether its source has finished.
 //!
 //! The scheduler silently drops a remainder smaller than the forecast, so a block that wants the

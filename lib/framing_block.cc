@@ -43,6 +43,10 @@ bool framing_block::start() {
         d_arrived = d_skipped = 0;
         d_ended = false;
     }
+    if (d_live) {
+        touch_pages(*detail()->input(0)->buffer());
+        touch_pages(*detail()->output(0));
+    }
     return true;
 }
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,9 @@ from ..errors import InputError, RunError
 
 DONE = -1  # gr.WORK_DONE cannot be returned from Python.
 _RECORD_CHUNK_BYTES = 1 << 18
+_address_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
 
 Buffers = Sequence[np.ndarray]
 
@@ -30,6 +35,16 @@ def printable(text: object) -> str:
 
 def report(error: Exception) -> None:
     print(f"jamrec: the flowgraph failed: {describe(error)}", file=sys.stderr)
+
+
+def _array_at(capsule: object, item: np.dtype, count: int) -> np.ndarray:
+    interface = {
+        "data": (_address_in(capsule, None), False),
+        "typestr": item.base.str,
+        "shape": (count, *item.shape),
+        "version": 3,
+    }
+    return np.asarray(SimpleNamespace(__array_interface__=interface))
 
 
 class GuardedBlock(gr.basic_block):
@@ -59,6 +74,17 @@ class GuardedBlock(gr.basic_block):
 
     def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
         return [1] * ninputs
+
+    def handle_general_work(
+        self, room: int, waiting: Sequence[int], inputs: Sequence[object], outputs: Sequence[object]
+    ) -> int:
+        """GNU Radio's own defines a class for each buffer, and collecting those stalls a stream."""
+        in_items = self.in_sig().port_types(len(inputs))
+        out_items = self.out_sig().port_types(len(outputs))
+        return self.general_work(
+            list(map(_array_at, inputs, in_items, waiting)),
+            list(map(_array_at, outputs, out_items, [room] * len(outputs))),
+        )
 
     def general_work(self, input_items: Buffers, output_items: Buffers) -> int:
         try:

@@ -60,7 +60,7 @@ class Supply:
     def __init__(
         self, plan: Plan, resources: Resources, device: torch.device, made: int, skipped: int = 0
     ) -> None:
-        """`made` counts the examples that earlier slices of an endless run have drawn or `skipped`."""
+        """`made` counts what earlier slices of an endless run have drawn or `skipped`."""
         self._plan, self._resources = plan, resources
         self.made = 0 if plan.examples else made
         self.skipped = skipped
