@@ -29,8 +29,10 @@ def places(index: int) -> np.ndarray:
     (placed,) = scene.jammers
     alone = copy.copy(scene.canvas)
     alone.iq = np.zeros_like(alone.iq)
+    samples = scene.received()
+    rng.bit_generator.state = placed.dice
     placed.jammer.add(rng, alone, placed.path, placed.power * scene.receiver.gain**2)
-    found = _dsp.survey(radar.native(), scene.received(), alone.iq)
+    found = _dsp.survey(radar.native(), samples, alone.iq)
     if not found or placed.jammer.span == (0, 0):  # a barrage is everywhere
         return np.zeros((0, _dsp.CUES + 1), np.float32)
     cues, purity, coverage = map(np.array, zip(*found, strict=True))

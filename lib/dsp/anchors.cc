@@ -65,10 +65,13 @@ std::vector<Anchor> choose_anchors(const RangeDopplerMap& map, const DopplerRows
         }
         chosen.push_back(next);
         // One look is enough at a row of clutter, or at noise that fills Doppler.
+        const bool is_line = !next.beam || !next.beam->wide;
+        const bool is_noise = !next.beam || next.beam->share < 0.3f;
         for (Anchor& other : candidates) {
             if (map.rows >= 8 && other.kind != Anchor::diffuse) {
-                other.score *= near_line(other, next) ? 0.5f : 1;
-                other.score *= !other.beam && widths_apart(other, next) < 0.5f ? 0.2f : 1;
+                other.score *= is_line && near_line(other, next) ? 0.5f : 1;
+                other.score *=
+                    is_noise && !other.beam && widths_apart(other, next) < 0.5f ? 0.2f : 1;
             }
         }
     }

@@ -11,7 +11,6 @@ namespace {
 constexpr int zone_cells = 128;       // the stretch of a row that shares one background
 constexpr int floor_blocks = 768;     // enough for the floor to 2%
 constexpr float clutter_onset = 1.4f; // a zone under this many floors is taken to be noise
-constexpr float unmeasured = -1;
 
 // Reduces `width` vectors to one, whose lane i is what vector i reduces to.
 template <class L, class Combine>
@@ -131,7 +130,6 @@ void Cfar::settle(float least) {
         d_scratch.push_back(d_means[std::size_t(i)]);
     }
     d_floor = std::max(least, noise_mean(d_scratch, block / (1.2 * d_cell)));
-    std::fill(d_zone_levels.begin(), d_zone_levels.end(), unmeasured);
 }
 
 float Cfar::zone_level(int row, int zone) const {

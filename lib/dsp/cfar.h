@@ -2,6 +2,8 @@
 
 #include "dsp/buffer.h"
 
+#include <algorithm>
+
 namespace gr::jamrec::dsp {
 
 //! A peak of a range-Doppler map.
@@ -31,6 +33,7 @@ public:
     void measure(int row, const Cell* cells) {
         const std::size_t first = std::size_t(row) * d_blocks;
         summarise(cells, &d_means[first], &d_maxima[first]);
+        std::fill_n(&d_zone_levels[std::size_t(row) * d_zones], d_zones, unmeasured);
     }
     //! The mean and the greatest power in each block of any row.
     template <class Cell>
@@ -58,6 +61,8 @@ public:
     const float* maxima(int row) const { return &d_maxima[std::size_t(row) * d_blocks]; }
 
 private:
+    static constexpr float unmeasured = -1;
+
     float zone_level(int row, int zone) const;
 
     int d_rows, d_columns, d_blocks, d_zones;

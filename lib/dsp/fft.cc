@@ -88,12 +88,11 @@ private:
     LaneBuffer d_fine, d_coarse; // twiddles are their products: a whole table would fill the cache
 };
 
-Fft::Kernel make_kernel(int size, Direction direction, Effort effort, Batch batch) {
+Fft::Kernel make_kernel(int size, Direction direction, Effort effort) {
     const int lanes = lane_count();
     const bool suits_lanes = size % lanes == 0 && size >= lanes * lanes && size <= longest_own;
-    if (!suits_lanes || !is_fast_size(size) || batch.count > 1 || batch.stride > 1 ||
-        lanes < most_lanes) {
-        return fftw_transform(size, direction, effort, batch);
+    if (!suits_lanes || !is_fast_size(size) || lanes < most_lanes) {
+        return fftw_transform(size, direction, effort);
     }
     return [steps = FourStep(size), direction](const cf32* in, cf32* out) {
         direction == Direction::inverse ? steps.run<true>(in, out) : steps.run<false>(in, out);
@@ -102,14 +101,13 @@ Fft::Kernel make_kernel(int size, Direction direction, Effort effort, Batch batc
 
 } // namespace
 
-Fft::Fft(int size, Direction direction, Effort effort, Batch batch) : d_size(size) {
+Fft::Fft(int size, Direction direction, Effort effort) : d_size(size) {
     static std::mutex mutex;
-    static auto& kernels = *new std::map<std::array<int, 6>, Kernel>; // threads may outlive main
+    static auto& kernels = *new std::map<std::array<int, 3>, Kernel>; // threads may outlive main
     const std::lock_guard lock(mutex);
-    Kernel& kernel =
-        kernels[{size, int(direction), int(effort), batch.count, batch.stride, batch.distance}];
+    Kernel& kernel = kernels[{size, int(direction), int(effort)}];
     if (!kernel) {
-        kernel = make_kernel(size, direction, effort, batch);
+        kernel = make_kernel(size, direction, effort);
     }
     d_kernel = &kernel;
 }

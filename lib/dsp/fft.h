@@ -11,20 +11,13 @@ enum class Direction { forward = -1, inverse = 1 };
 //! `measure` times FFTW's plans once per machine and keeps the winner in the user's cache.
 enum class Effort { estimate, measure };
 
-//! Where the transforms of a batch lie, in elements.
-struct Batch {
-    int count = 1;
-    int stride = 1;   //!< between the points of one transform
-    int distance = 0; //!< between transforms
-};
-
 //! An unscaled, out-of-place FFT. Plans are shared by the process, so an Fft is cheap
 //! to make again and safe to use from several threads. Arrays must be aligned to 16 bytes.
 class Fft {
 public:
     using Kernel = std::function<void(const cf32* in, cf32* out)>;
 
-    Fft(int size, Direction direction, Effort effort = Effort::estimate, Batch batch = {});
+    Fft(int size, Direction direction, Effort effort = Effort::estimate);
 
     void operator()(const cf32* in, cf32* out) const { (*d_kernel)(in, out); }
     int size() const { return d_size; }

@@ -41,14 +41,10 @@ fftwf_complex* fftw(const cf32* x) {
     return reinterpret_cast<fftwf_complex*>(const_cast<cf32*>(x));
 }
 
-fftwf_plan make_plan(int size, Direction direction, Effort effort, Batch batch) {
-    const auto extent =
-        std::size_t(size) * batch.stride + std::size_t(batch.count) * batch.distance;
-    Buffer<cf32> in(extent), out(extent);
+fftwf_plan make_plan(int size, Direction direction, Effort effort) {
+    Buffer<cf32> in(size), out(size);
     const auto plan_with = [&](unsigned flags) {
-        return fftwf_plan_many_dft(1, &size, batch.count, fftw(in.data()), nullptr, batch.stride,
-                                   batch.distance, fftw(out.data()), nullptr, batch.stride,
-                                   batch.distance, static_cast<int>(direction), flags);
+        return fftwf_plan_dft_1d(size, fftw(in.data()), fftw(out.data()), int(direction), flags);
     };
     if (effort == Effort::estimate) {
         return plan_with(FFTW_ESTIMATE);
@@ -67,9 +63,9 @@ fftwf_plan make_plan(int size, Direction direction, Effort effort, Batch batch) 
 
 } // namespace
 
-Fft::Kernel fftw_transform(int size, Direction direction, Effort effort, Batch batch) {
+Fft::Kernel fftw_transform(int size, Direction direction, Effort effort) {
     const std::lock_guard lock(planner);
-    const fftwf_plan plan = make_plan(size, direction, effort, batch);
+    const fftwf_plan plan = make_plan(size, direction, effort);
     return [plan](const cf32* in, cf32* out) { fftwf_execute_dft(plan, fftw(in), fftw(out)); };
 }
 

@@ -7,7 +7,7 @@
 namespace gr::jamrec::dsp {
 
 //! Out of place, on arrays aligned to 16 bytes.
-Fft::Kernel fftw_transform(int size, Direction direction, Effort effort, Batch batch);
+Fft::Kernel fftw_transform(int size, Direction direction, Effort effort);
 
 //! Forward and in place, on `size` pairs of a real and an imaginary vector of `lanes` floats.
 std::function<void(float*)> fftw_across_lanes(int size, int lanes);

@@ -8,7 +8,7 @@ namespace gr::jamrec::dsp {
 int lane_count() {
     static const int count = [] {
         int widest = 4;
-#ifdef __x86_64__
+#ifdef JAMREC_WIDE_LANES
         __builtin_cpu_init();
         if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
             widest =

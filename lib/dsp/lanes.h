@@ -7,6 +7,11 @@
 #include <cstring>
 #include <utility>
 
+// Clang's `flatten` inlines one level only, which would pass wide vectors to narrow code.
+#if defined(__x86_64__) && !defined(__clang__)
+#define JAMREC_WIDE_LANES
+#endif
+
 namespace gr::jamrec::dsp {
 
 constexpr int most_lanes = 16;
@@ -175,7 +180,7 @@ struct Width {
 };
 
 namespace compiled_for {
-#ifdef __x86_64__
+#ifdef JAMREC_WIDE_LANES
 template <class Job>
 __attribute__((target("avx512f,avx512dq,avx512vl,avx2,fma"), flatten)) void avx512(Job& job) {
     job(Width<16>());
@@ -194,7 +199,7 @@ __attribute__((flatten)) void any(Job& job) {
 //! For a job that only runs where `lane_count()` is `most_lanes`.
 template <class Job>
 void with_most_lanes([[maybe_unused]] Job job) {
-#ifdef __x86_64__
+#ifdef JAMREC_WIDE_LANES
     compiled_for::avx512(job);
 #endif
 }
@@ -202,7 +207,7 @@ void with_most_lanes([[maybe_unused]] Job job) {
 //! Calls job(Width<lane_count()>()), with all that it calls inlined and compiled for that width.
 template <class Job>
 void with_lanes(Job job) {
-#ifdef __x86_64__
+#ifdef JAMREC_WIDE_LANES
     if (lane_count() > 4) {
         return lane_count() == 16 ? compiled_for::avx512(job) : compiled_for::avx2(job);
     }

@@ -105,13 +105,15 @@ void RangeDopplerMap::operator()(const DopplerRows& doppler) {
         d_forward(samples, d_spectrum.data());
         if (!doppler.diffuse[index]) {
             add_power(d_spectrum.data(), coherent_spectrum.data(), size);
-            notch_tones();
         } else if (index >= next_look) {
             add_power(d_spectrum.data(), diffuse_spectrum.data(), size);
             d_stft.add(samples, frames);
             ++diffuse_rows;
             // A taper makes a row so like the next that looking at both would add little.
             next_look = index + std::min(doppler.lobe, 2);
+        }
+        if (!doppler.diffuse[index] || rows < 8) { // among so few, even the quietest may hold one
+            notch_tones();
         }
         filter_band(d_spectrum, d_filter, d_centre, half, d_band);
         d_inverse(d_band.data(), row(index));

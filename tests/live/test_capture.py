@@ -8,6 +8,7 @@ from gnuradio.jamrec import InputError, Radar, records
 from gnuradio.jamrec.live import capture as capture_module
 from gnuradio.jamrec.live.capture import Capture
 from gnuradio.jamrec.live.virtual_radio import virtual_radio
+from gnuradio.jamrec.recordings import open_recording
 from gnuradio.jamrec.session import Batch
 
 RADAR = Radar(sample_rate=10e6, bandwidth=5e6, pulse_width=5e-6, pri=25e-6, pulses=4)
@@ -61,6 +62,13 @@ def test_an_event_is_saved_as_valid_sigmf_with_its_surroundings(tmp_path):
     assert first["core:frequency"] == 1e9
     assert first["core:datetime"].startswith("2027-01-15T07:59:59.9998")
     assert (annotation["core:sample_start"], annotation["core:label"]) == (2 * CPI, "DFT")
+
+
+def test_a_clip_replays_from_its_first_sample_whatever_the_profiles_first_pulse(tmp_path):
+    (path,), _ = captured(tmp_path, [event(10)])
+    for first_pulse, expected in ((200, 0), (None, None)):
+        with open_recording(path, radar=RADAR.replace(first_pulse=first_pulse)) as recording:
+            assert recording.radar.first_pulse == expected
 
 
 def test_a_clip_stops_at_the_ends_of_the_stream(tmp_path):

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..radar import Radar
+from ..recordings.sigmf_metadata import STARTS_ON_CPI
 from ..recordings.sigmf_writer import SigmfWriter
 from ..records import Record
 from ..session import Batch
@@ -118,6 +119,7 @@ class Capture:
             frequency=self.history.frequency_at(start),
             time=_earlier(event["time"], edge / self._radar.rate),
             description=f"The {event['state']} of a spell of {event['label']}, model-labelled",
+            fields={STARTS_ON_CPI: True},
         ) as writer:
             writer.write(samples)
             if event["state"] == "start":

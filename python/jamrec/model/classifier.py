@@ -59,7 +59,7 @@ class Classifier:
 
     def warm(self) -> None:
         """Pays for the first call's allocations before samples flow."""
-        self(np.zeros((1, self.layout.size), np.float32))
+        self(np.ones((1, self.layout.size), np.float32))
 
     def __call__(self, items: np.ndarray) -> np.ndarray:
         """`items` are rows from `views.FrontEnd.process`."""

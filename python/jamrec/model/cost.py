@@ -32,9 +32,9 @@ def multiply_adds(network: MDFNet) -> int:
 
 
 def milliseconds_per_cpi(classifier: Classifier, batch: int, seconds: float = 0.5) -> float:
-    """The median over repeated calls: of one core's time on a CPU, of the clock's on a GPU."""
+    """The median, with every anchor used: one core's time on a CPU, the clock's on a GPU."""
     clock = time.thread_time if classifier.device == "cpu" else time.perf_counter
-    items = np.random.default_rng(0).standard_normal((batch, classifier.layout.size), np.float32)
+    items = np.ones((batch, classifier.layout.size), np.float32)
     classifier(items)
     times: list[float] = []
     while len(times) < _MIN_CALLS or sum(times) < seconds:

@@ -12,6 +12,7 @@ from ..radar import Radar
 from . import fitting
 from .contents import Contents
 from .segments import Segment, find_segments, time_at
+from .sigmf_metadata import STARTS_ON_CPI
 
 _HEAD_SAMPLES = 2**20
 
@@ -58,6 +59,9 @@ class Recording:
             if segment.offset - self.start < (self.length or 0)
         ]
         self.head = np.empty(0, np.complex64)
+        is_clip = contents.metadata and contents.metadata["global"].get(STARTS_ON_CPI) is True
+        if radar and radar.first_pulse and is_clip:
+            radar = radar.replace(first_pulse=0)
         self._radar = radar and fitting.radar_from(radar, self.start, skipped)
 
     @property

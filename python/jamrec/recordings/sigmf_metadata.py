@@ -12,6 +12,8 @@ from ..errors import InputError
 from .stored import file_size, read_at
 
 MAX_BYTES = 2**26
+# Marks a clip of a longer stream, in which a profile's `first_pulse` has become sample 0.
+STARTS_ON_CPI = "jamrec:starts_on_cpi"
 EXTENSION = {"name": "jamrec", "version": "1.0.0", "optional": True}
 SPECIFICATION = "1.2.0"
 # Extensions that only describe a recording: marked as required or not, they change no sample.

@@ -14,6 +14,7 @@ from ..recordings import Recording
 from ..session import BackgroundChoice, Batch, ModelChoice
 
 _BATCH_CPIS = 32
+_BATCH_SAMPLES = 2**24  # or large CPIs would keep the first result waiting
 
 
 def replay_recording(
@@ -32,6 +33,7 @@ def replay_recording(
     `on_records` that is waiting.
     """
     source = recording_source(recording)
+    batch = max(min(_BATCH_CPIS, _BATCH_SAMPLES // recording.radar.cpi_samples), 1)
     chain = recognition_chain(
         recording.radar,
         model,
@@ -40,7 +42,7 @@ def replay_recording(
         vote,
         details={"file": printable(recording.path), "samples": recording.length},
         # The network is twice as fast on batches. A pipe may be slow to fill one.
-        batch=1 if recording.length is None else _BATCH_CPIS,
+        batch=1 if recording.length is None else batch,
         heartbeat_s=0,
         quiet=True,
         first_sample=recording.start,

@@ -2,7 +2,9 @@
 
 import dataclasses
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +39,8 @@ class Placed:
     power: float
     path: Path
     echo: Echo | None
+    #: The generator's state before it was drawn, to draw it again alone.
+    dice: Mapping[str, Any]
 
     @property
     def doppler(self) -> float:
@@ -131,8 +135,9 @@ class Scene:
         if echo:
             self.add_echo(echo)
         path = dataclasses.replace(path, doppler=target_doppler + jammer.doppler_offset)
+        dice = self.rng.bit_generator.state
         jammer.add(self.rng, self.canvas, path, from_db(jnr_db))
-        self.jammers.append(Placed(jammer, label, from_db(jnr_db), path, echo))
+        self.jammers.append(Placed(jammer, label, from_db(jnr_db), path, echo, dice))
 
     def received(self) -> np.ndarray:
         """The samples, after the leakage and the receiver. Call it once, last."""
