@@ -25,7 +25,7 @@ inputs:
 outputs:
 -   label: windows
     domain: stream
-    dtype: float
+    dtype: complex
     vlen: 4096
 -   label: places
     domain: stream
@@ -43,7 +43,7 @@ templates:
 documentation: |-
     Finds what stands Threshold above its clutter in each image from SAR Focus.
 
-    For each target it gives a 64 x 64 window scaled to 0..1, and its place: the image's number, \
-    then left, top, right and bottom in pixels.
+    For each target it gives a complex 64 x 64 window with a peak of 1, and its place: the image's \
+    number, then left, top, right and bottom in pixels.
 
 file_format: 1

@@ -17,7 +17,7 @@ parameters:
 inputs:
 -   label: windows
     domain: stream
-    dtype: float
+    dtype: complex
     vlen: 4096
 -   label: places
     domain: stream
@@ -37,6 +37,7 @@ documentation: |-
     Calls each target from SAR Target Detector true or false, as one JSON line. Connect it to ZMQ \
     Result Sink, or to a File Sink for a .jsonl file.
 
-    An empty Model File means the shipped model. Source Name becomes each record's "file".
+    An empty Model File means the shipped models; another replaces the one of its sort, amplitude \
+    or phase. Source Name becomes each record's "file".
 
 file_format: 1

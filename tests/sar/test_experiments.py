@@ -27,15 +27,19 @@ def test_the_spectral_baseline_finds_the_papers_shortcut_and_not_the_null_contro
     assert accuracy(null_pair) == pytest.approx(0.5, abs=0.08)
 
 
-def test_training_needs_no_data_and_gives_a_model_that_screens(tmp_path, jamrec_sar, make_scene):
+@pytest.mark.parametrize("options", [("--without", "aircraft", "scenes", "mstar"), ("--phase",)])
+def test_training_needs_no_data_and_gives_a_model_that_screens(
+    tmp_path, jamrec_sar, make_scene, options
+):
     pytest.importorskip("torch")
     model = tmp_path / "own.jamrec"
     status, *_ = jamrec_sar(
         *("train", "-o", model, "--minutes", 0.01, "--workers", 1, "--device", "cpu"),
-        *("--without", "aircraft", "scenes", "mstar", "--data", tmp_path),
+        *(*options, "--data", tmp_path),
     )
     screener = Screener(model)
     assert (status, screener.description["training"]["measured_chips"]) == (0, {})
+    assert screener.description["reads"] == ("phase" if "--phase" in options else "amplitude")
     assert 0.5 <= screener.screen([make_scene()])[0].confidence <= 1
 
 

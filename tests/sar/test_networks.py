@@ -5,8 +5,16 @@ torch = pytest.importorskip("torch")
 
 from gnuradio.jamrec.model.export import restore  # noqa: E402
 from gnuradio.jamrec.model.file import load  # noqa: E402
+from gnuradio.jamrec.model.runtime import onnx_runner  # noqa: E402
 from gnuradio.jamrec.sar import screener as screening  # noqa: E402
-from gnuradio.jamrec.sar.networks import backbones, features, mfe_stn, sharpness  # noqa: E402
+from gnuradio.jamrec.sar.networks import (  # noqa: E402
+    backbones,
+    coherence,
+    features,
+    mfe_stn,
+    sharpness,
+)
+from gnuradio.jamrec.sar.phase import phased_window  # noqa: E402
 from gnuradio.jamrec.sar.windows import window  # noqa: E402
 
 IMAGES = torch.rand(2, 1, 64, 64, generator=torch.Generator().manual_seed(0))
@@ -56,10 +64,14 @@ def test_the_module_goes_before_each_backbone(backbone, millions):
     assert size == pytest.approx(millions * 1e6, rel=0.03)
 
 
-def test_the_shipped_graph_and_weights_agree(screener, make_scene):
-    network = sharpness.SharpnessNet().eval()
-    restore(network, load(screening.DEFAULT_MODEL, screening.MODEL_KIND))
-    windows = np.array([window(make_scene(seed=seed)) for seed in range(5)])
+@pytest.mark.parametrize(
+    ("reads", "build"), [("amplitude", sharpness.SharpnessNet), ("phase", coherence.CoherenceNet)]
+)
+def test_the_shipped_graphs_and_weights_agree(make_scene, reads, build):
+    network, model = build().eval(), load(screening.DEFAULT_MODELS[reads], screening.MODEL_KIND)
+    restore(network, model)
+    cut = phased_window if reads == "phase" else window
+    windows = np.array([cut(make_scene(seed=seed)) for seed in range(5)]).view(np.float32)[:, None]
     with torch.no_grad():
-        log_odds = network(torch.tensor(windows)[:, None]).diff()[:, 0] - screening.FALSE_LOG_ODDS
-    np.testing.assert_allclose(screener.false_chances(windows), log_odds.sigmoid(), atol=1e-4)
+        expected = network(torch.tensor(windows))
+    np.testing.assert_allclose(onnx_runner(model)(windows), expected, atol=2e-3)

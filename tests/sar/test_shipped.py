@@ -46,3 +46,8 @@ def test_real_ships_are_kept_and_defocused_ones_caught(vancouver, screener):
     assert len(real) >= 6
     assert np.mean([each["label"] == "true" for each in real]) >= 0.9
     assert np.mean([each["label"] == "false" for each in false]) >= 0.9
+
+
+def test_most_ships_replayed_far_from_their_jammer_are_caught(vancouver, screener):
+    false = screen_scene(screener, *false_ships(vancouver, False, (1000, 2500), seed=0))
+    assert np.mean([each["label"] == "false" for each in false]) > 0.6

@@ -13,11 +13,12 @@ from ..radar import Radar
 from ..sar.detection import DEFAULT_THRESHOLD_DB, detect
 from ..sar.echoes.focus import MAX_FRAME_SAMPLES, Focuser
 from ..sar.echoes.geometry import Geometry
+from ..sar.phase import phased_window
 from ..sar.screener import Screener
-from ..sar.windows import MIN_CHIP_SIDE, WINDOW_SIDE, window
+from ..sar.windows import MIN_CHIP_SIDE, WINDOW_SIDE
 from .base import Buffers, GuardedBlock, RecordWriter
 
-_WINDOW = (np.float32, WINDOW_SIDE**2)
+_WINDOW = (np.complex64, WINDOW_SIDE**2)
 _PLACE = (np.int32, 5)  # frame, left, top, right, bottom
 
 
@@ -101,7 +102,7 @@ class sar_detect(_FrameBlock):
 
     def transform(self, frame: np.ndarray) -> Sequence[np.ndarray]:
         boxes = list(detect(frame, self._threshold_db))
-        windows = [window(frame[box.surroundings(frame.shape)]).ravel() for box in boxes]
+        windows = [phased_window(frame[box.surroundings(frame.shape)]).ravel() for box in boxes]
         places = [(self._frames, *box.corners) for box in boxes]
         self._frames += 1
         return np.array(windows), np.array(places)

@@ -9,7 +9,8 @@ def doppler_offset(chip: np.ndarray) -> float | None:
     """The target's Doppler centroid less its clutter's, in cycles a row; None without a target.
 
     A false target is lit when its jammer is, so it is offset by their distance along the track.
-    A moving ship is offset too, which is why this never decides a verdict.
+    A moving ship is offset too, so this number is only reported: the phase model weighs the band
+    together with other evidence.
     """
     chip = np.nan_to_num(chip.astype(complex), posinf=0, neginf=0)
     steps = chip[1:] * chip[:-1].conj()

@@ -1,4 +1,4 @@
-"""True or false for chips, by the screening model. Needs neither PyTorch nor GNU Radio."""
+"""True or false for chips, by the screening models. Needs neither PyTorch nor GNU Radio."""
 
 import os
 from collections.abc import Sequence
@@ -10,10 +10,12 @@ import numpy as np
 from ..errors import InputError
 from ..model.file import load
 from ..model.runtime import onnx_runner
-from .windows import WINDOW_VERSION, window
+from .phase import phased_window
+from .windows import WINDOW_VERSION
 
 MODEL_KIND = "sar"
-DEFAULT_MODEL = Path(__file__).parents[1] / "weights" / "sar.jamrec"
+_WEIGHTS = Path(__file__).parents[1] / "weights"
+DEFAULT_MODELS = {"amplitude": _WEIGHTS / "sar.jamrec", "phase": _WEIGHTS / "sar-phase.jamrec"}
 # Half of the training chips are false. In the field most targets are real, and dropping a real
 # one is the worse mistake, so the verdict starts from odds of three to one on "true".
 FALSE_LOG_ODDS = float(np.log(3))
@@ -27,27 +29,50 @@ class Verdict(NamedTuple):
     confidence: float  # in `label`, 0.5..1
 
 
-class Screener:
-    """Safe to call from several threads at once."""
-
-    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
-        file = load(model or DEFAULT_MODEL, MODEL_KIND)
+class _Model:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        file = load(path, MODEL_KIND)
         self.description = file.description
         version = self.description.get("window_version")
         if version != WINDOW_VERSION:
             raise InputError(
-                f"{model} reads windows of version {version} and this gr-jamrec cuts version "
+                f"{path} reads windows of version {version} and this gr-jamrec cuts version "
                 f"{WINDOW_VERSION}: upgrade gr-jamrec or train the model again"
             )
         self._run = onnx_runner(file)
 
+    def log_odds(self, inputs: Sequence[np.ndarray]) -> np.ndarray:
+        """Above zero where the model's evidence for "false" passes its threshold."""
+        evidence = np.empty(len(inputs))
+        for start in range(0, len(inputs), _BATCH):
+            logits = self._run(np.asarray(inputs[start : start + _BATCH])[:, None])
+            evidence[start : start + _BATCH] = logits[:, 1] - logits[:, 0]
+        return evidence - self.description.get("false_log_odds", FALSE_LOG_ODDS)
+
+
+class Screener:
+    """Safe to call from several threads at once.
+
+    One model reads amplitude and one reads phase. `model` replaces the shipped one of its sort.
+    """
+
+    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+        own = _Model(model or DEFAULT_MODELS["amplitude"])
+        self.description = own.description
+        replaced = self.description.get("reads", "amplitude")
+        self._models = {
+            reads: own if reads == replaced else _Model(path)
+            for reads, path in DEFAULT_MODELS.items()
+        }
+
     def false_chances(self, windows: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
-        """The probability that each window's target is false."""
-        log_odds = np.empty(len(windows))
-        for start in range(0, len(windows), _BATCH):
-            logits = self._run(np.asarray(windows[start : start + _BATCH])[:, None])
-            log_odds[start : start + _BATCH] = logits[:, 1] - logits[:, 0]
-        return (1 + np.tanh((log_odds - FALSE_LOG_ODDS) / 2)) / 2
+        """The probability that each `phased_window`'s target is false."""
+        log_odds = self._models["amplitude"].log_odds([np.abs(each) for each in windows])
+        # The two models know different forgeries, so either may convict.
+        phased = [n for n, each in enumerate(windows) if np.iscomplexobj(each) and each.imag.any()]
+        parts = [np.ascontiguousarray(windows[n], np.complex64).view(np.float32) for n in phased]
+        log_odds[phased] = np.maximum(log_odds[phased], self._models["phase"].log_odds(parts))
+        return (1 + np.tanh(log_odds / 2)) / 2
 
     def judge(self, windows: Sequence[np.ndarray] | np.ndarray) -> list[Verdict]:
         return [
@@ -57,4 +82,4 @@ class Screener:
 
     def screen(self, chips: Sequence[np.ndarray]) -> list[Verdict]:
         """A verdict for each chip: a real or complex 2-D array of any size and scaling."""
-        return self.judge([window(chip) for chip in chips])
+        return self.judge([phased_window(chip) for chip in chips])

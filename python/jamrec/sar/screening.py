@@ -16,8 +16,9 @@ from ..records import Record
 from .boxes import Box
 from .doppler import doppler_offset
 from .images import read_image
+from .phase import phased_window
 from .screener import Screener, Verdict
-from .windows import MIN_CHIP_SIDE, window
+from .windows import MIN_CHIP_SIDE
 
 MAX_CHIP_PIXELS = 4096**2
 
@@ -70,7 +71,7 @@ def _chip_window(path: Path) -> np.ndarray:
     pixels = read_image(path)
     if pixels.size > MAX_CHIP_PIXELS:
         raise InputError(f"{path}: too large for one chip; add --scene or --boxes")
-    square = window(pixels)
+    square = phased_window(pixels)
     if not square.any():
         raise InputError(f"{path}: blank, so there is no target to judge")
     return square

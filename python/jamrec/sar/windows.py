@@ -12,6 +12,8 @@ MIN_CHIP_SIDE = 8
 
 # Speckle this smooth has a grain of about six pixels, so halving the chip loses nothing.
 _OVERSAMPLED_CORRELATION = 0.92
+# A chip five windows wide is halved sooner, or its target would crowd out the background.
+_LARGE_SIDE, _LARGE_OVERSAMPLED_CORRELATION = 5 * WINDOW_SIDE, 0.88
 
 
 def amplitude(pixels: np.ndarray) -> np.ndarray:
@@ -80,17 +82,27 @@ def unit_range(image: np.ndarray) -> np.ndarray:
     return lifted / (lifted.max() or 1)
 
 
+def is_oversampled(chip: np.ndarray, centre: tuple[int, int]) -> bool:
+    """Whether the chip is large and smooth enough to be halved."""
+    side = min(chip.shape)
+    if side < 2 * WINDOW_SIDE:
+        return False
+    least = _OVERSAMPLED_CORRELATION if side < _LARGE_SIDE else _LARGE_OVERSAMPLED_CORRELATION
+    return min(speckle_correlation(crop(chip, centre, WINDOW_SIDE))) > least
+
+
+def padded(square: np.ndarray) -> np.ndarray:
+    """A crop mirrored out to the size of a window."""
+    missing = [WINDOW_SIDE - length for length in square.shape]
+    if not any(missing):
+        return square
+    return np.pad(square, [(n // 2, n - n // 2) for n in missing], mode="reflect")
+
+
 def window(pixels: np.ndarray, may_halve: bool = True) -> np.ndarray:
     """The network's input for a chip: float32, `WINDOW_SIDE` square, 0..1."""
     chip = linear_amplitude(pixels)
-    square = crop(chip, target_centre(chip), WINDOW_SIDE)
-    if (
-        may_halve
-        and min(chip.shape) >= 2 * WINDOW_SIDE
-        and min(speckle_correlation(square)) > _OVERSAMPLED_CORRELATION
-    ):
+    centre = target_centre(chip)
+    if may_halve and is_oversampled(chip, centre):
         return window(block_mean(chip, 2))
-    missing = [WINDOW_SIDE - length for length in square.shape]
-    if any(missing):
-        square = np.pad(square, [(n // 2, n - n // 2) for n in missing], mode="reflect")
-    return unit_range(square)
+    return unit_range(padded(crop(chip, centre, WINDOW_SIDE)))

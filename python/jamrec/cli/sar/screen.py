@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--report", type=Path, metavar="FILE.html", help="write a page of pictures and counts")
     add("--zmq", metavar="ADDRESS", help="also publish the records")
     add("--wait-for-subscriber", action="store_true", help="with --zmq: start once someone listens")
-    add("--model", metavar="PATH", help="default: the shipped model")
+    add("--model", metavar="PATH", help="replaces the shipped amplitude or phase model")
     add_overwrite_argument(parser)
 
 

@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["aircraft", "scenes", "mstar"],
         help="leave these measured chips out; without all three, no data is needed",
     )
+    add("--phase", action="store_true", help="the model for complex images, which needs no data")
     add("--seed", type=whole, default=0)
     add_bench_arguments(parser)
 
@@ -32,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
 
     from ...model.file import save
     from ...sar.experiments.task import Bench
-    from ...sar.experiments.training import train_screener
+    from ...sar.experiments.training import train_amplitude_model, train_phase_model
     from ...training.recipe import Recipe
 
     device = torch.device(pick_device(args.device))
@@ -41,6 +42,9 @@ def run(args: argparse.Namespace) -> int:
         batch=batch, learning_rate=3e-3, minutes=args.minutes, seed=args.seed, half_on_cpu=True
     )
     bench = Bench(args.data, device, workers(args), effort=min(args.minutes, 1))
-    save(args.output, train_screener(bench, recipe, args.without))
+    if args.phase:
+        save(args.output, train_phase_model(bench, recipe))
+    else:
+        save(args.output, train_amplitude_model(bench, recipe, args.without))
     print(f"wrote {args.output}: use it with `jamrec sar screen --model`")
     return 0

@@ -15,13 +15,13 @@ from .forgery import draw_apertures
 from .sensor import resize
 
 
-def _texture(rng: np.random.Generator, side: int, spread: float) -> np.ndarray:
+def draw_texture(rng: np.random.Generator, side: int, spread: float) -> np.ndarray:
     """A smooth log-normal field."""
     cells = rng.standard_normal(rng.integers(3, 28, 2), np.float32)
     return np.exp(np.float32(spread) * resize(cells, (side, side)))
 
 
-def _silhouette(rng: np.random.Generator, side: int) -> np.ndarray:
+def draw_silhouette(rng: np.random.Generator, side: int) -> np.ndarray:
     """A ship, vehicle, aircraft or small craft at any heading, as a boolean image."""
     kind = pick(rng, {"ship": 0.4, "vehicle": 0.3, "aircraft": 0.15, "craft": 0.15})
     length = rng.uniform(2, 7) if kind == "craft" else log_uniform(rng, 7, 0.45 * side)
@@ -40,7 +40,9 @@ def _silhouette(rng: np.random.Generator, side: int) -> np.ndarray:
 def _target(rng: np.random.Generator, silhouette: np.ndarray) -> np.ndarray:
     """Scatterers of unit mean power: a rough body and a few strong points."""
     side = len(silhouette)
-    field = silhouette * _texture(rng, side, rng.uniform(0, 1)) * complex_noise(rng, (side, side))
+    field = (
+        silhouette * draw_texture(rng, side, rng.uniform(0, 1)) * complex_noise(rng, (side, side))
+    )
     cells = np.flatnonzero(silhouette)
     count = 1 + int(min(cells.size / 3, log_uniform(rng, 1, 60)))
     points = rng.lognormal(0, rng.uniform(0.3, 1.1), count) * random_phase(rng, (count,))
@@ -52,7 +54,7 @@ def _target(rng: np.random.Generator, silhouette: np.ndarray) -> np.ndarray:
 def _clutter(rng: np.random.Generator, silhouette: np.ndarray) -> np.ndarray:
     """Scatterers of about unit power: sea or land, sometimes with a shadow and bright points."""
     side = len(silhouette)
-    level = _texture(rng, side, pick(rng, {0.05: 0.45, 0.3: 0.35, 0.7: 0.2}))
+    level = draw_texture(rng, side, pick(rng, {0.05: 0.45, 0.3: 0.35, 0.7: 0.2}))
     if rng.random() < 0.3:
         for step in range(0, rng.integers(6, 24), 2):
             level[np.roll(silhouette, -step, axis=0)] = 0.25
@@ -103,7 +105,7 @@ def draw_scene(rng: np.random.Generator) -> Scene:
     pedestal = pick(rng, {1.0: 0.25, 0.5: 0.3, 0.25: 0.25, 0.08: 0.2})
     residual_rad = rng.uniform(0, 2.5) if rng.random() < 0.2 else 0.0
     apertures = Aperture(bands[0], pedestal), Aperture(bands[1], pedestal, residual_rad)
-    silhouette = _silhouette(rng, side)
+    silhouette = draw_silhouette(rng, side)
     scatterers = _target(rng, silhouette) * np.float32(10 ** (rng.uniform(10, 40) / 20))
     # A real ship rolls a little, which defocuses it and not the sea.
     motion_rad = rng.uniform(0, 2.5) if rng.random() < 0.25 else 0.0

@@ -1,6 +1,6 @@
 """Scores of a trained screening model on test chips and on RADARSAT-1, without PyTorch."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from pathlib import Path
 
@@ -11,9 +11,10 @@ from ..chips.pairs import transfer_pair
 from ..echoes.deception import Jammer, Mismatch, plant
 from ..screener import Screener
 from ..screening import screen_scene
+from ..windows import WINDOW_SIDE
 from .mismatch import JAMMER_KINDS
 from .scores import accuracy, kept_and_caught
-from .sets import MISMATCHES, PairSet, controlled_tests, make_sets
+from .sets import MISMATCHES, CoherentSet, PairSet, controlled_tests, make_sets
 from .table import Table, percent
 from .vancouver import Vancouver
 
@@ -21,6 +22,7 @@ _VELOCITY_MISMATCH = Mismatch(velocity=0.05)
 _BERTHS = [(row, column) for row in (700, 960, 1090) for column in (680, 1020, 1160, 1300)]
 _REACHES_M = (200, 1000), (1000, 2500)  # from the jammer, along the track
 _ROUNDS = 5
+_COHERENT_PAIRS = 500
 
 
 def false_ships(
@@ -43,17 +45,34 @@ def ship_table(data: Path, screener: Screener) -> Table:
     scene = Vancouver.load(data)
 
     def row(name: str, label: str, images: list[tuple[np.ndarray, list[Box]]]) -> list[object]:
-        targets = [target for image in images for target in screen_scene(screener, *image)]
-        right = sum(target["label"] == label for target in targets)
-        offset = sum(abs(target["doppler_offset"] or 0) > 0.1 for target in targets)
-        return [name, len(targets), right, percent(right / len(targets)), offset]
+        def right(view: Callable[[np.ndarray], np.ndarray]) -> int:
+            scenes = (screen_scene(screener, view(image), boxes) for image, boxes in images)
+            return sum(target["label"] == label for targets in scenes for target in targets)
+
+        return [name, sum(len(boxes) for _, boxes in images), right(np.asarray), right(np.abs)]
 
     rows = [row("Real", "true", [(scene.image, scene.ships)])]
     for (kind, synthesises), reach_m in product(JAMMER_KINDS.items(), _REACHES_M):
         images = [false_ships(scene, synthesises, reach_m, seed) for seed in range(_ROUNDS)]
         rows.append(row("False, {}, {} to {} m".format(kind, *reach_m), "false", images))
     title = "RADARSAT-1 ships; false ones with a 5% velocity mismatch"
-    return Table(title, ["Ships", "Tried", "Right", "%", "Doppler offset over 0.1"], rows)
+    return Table(title, ["Ships", "Tried", "Right, complex", "Right, amplitude alone"], rows)
+
+
+def _coherent_table(screener: Screener) -> Table:
+    pairs = map(CoherentSet("test").row, range(_COHERENT_PAIRS))
+    windows = np.concatenate(list(pairs)).view(np.complex64).reshape(-1, WINDOW_SIDE, WINDOW_SIDE)
+    return Table(
+        f"Made-up sensors and equation 7, {_COHERENT_PAIRS} pairs (%)",
+        ["Chips", "True kept", "False caught"],
+        [
+            [
+                name,
+                *map(percent, kept_and_caught(screener.false_chances(each).reshape(-1, 2) > 0.5)),
+            ]
+            for name, each in (("Complex", windows), ("Amplitude alone", np.abs(windows)))
+        ],
+    )
 
 
 def tables(data: Path, screener: Screener, workers: int) -> Iterator[Table]:
@@ -80,4 +99,5 @@ def tables(data: Path, screener: Screener, workers: int) -> Iterator[Table]:
             for name, result in zip([*copies, "Boeings"], results, strict=True)
         ],
     )
+    yield _coherent_table(screener)
     yield ship_table(data, screener)

@@ -9,8 +9,10 @@ import numpy as np
 
 from ...training.stream import Order, RowStream
 from ..chips import pairs
+from ..chips.coherent import coherent_pair
 from ..chips.corpus import load_sources
 from ..chips.sensor import resize
+from ..phase import phased_window
 from ..windows import WINDOW_SIDE, unit_range, window
 
 MISMATCHES = (0.005, 0.01, 0.02, 0.05, 0.1)
@@ -58,6 +60,24 @@ class PairSet:
     def per_chip(self, copies: int) -> int:
         """How many pairs use each chip of a one-sensor set `copies` times."""
         return copies * len(load_sources(self.data, self.sensors[0], self.split))
+
+
+@dataclass(frozen=True)
+class CoherentSet:
+    """Complex pairs from made-up sensors, with real and imaginary parts in turn along each row."""
+
+    split: str
+    seed: int = 0
+
+    shape = 1, 2, WINDOW_SIDE, 2 * WINDOW_SIDE
+    width = int(np.prod(shape))
+
+    def row(self, index: int) -> np.ndarray:
+        rng = np.random.default_rng([self.seed, _SPLIT_SEEDS[self.split], index])
+        while True:
+            windows = [phased_window(chip) for chip in coherent_pair(rng)]
+            if all(map(np.iscomplexobj, windows)):
+                return np.ravel(windows).view(np.float32)
 
 
 def make_sets(counts: list[tuple[PairSet, int]], workers: int) -> list[np.ndarray]:

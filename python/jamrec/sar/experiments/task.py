@@ -42,21 +42,28 @@ class Bench:
 
 
 def logits_of(network: nn.Module, windows: np.ndarray) -> np.ndarray:
-    """[..., side, side] to [..., classes]."""
+    """[..., rows, columns] to [..., classes]."""
     device = next(network.parameters()).device
-    images = torch.from_numpy(windows.reshape(-1, 1, WINDOW_SIDE, WINDOW_SIDE))
+    images = torch.from_numpy(windows.reshape(-1, 1, *windows.shape[-2:]))
     with torch.no_grad():
         logits = [network(part.to(device).float()) for part in images.split(_SCORING_BATCH)]
     return torch.cat(logits).cpu().numpy().reshape(*windows.shape[:-2], -1)
 
 
 def _augment(images: Tensor) -> Tensor:
-    """Flips, quarter turns and a slight change of gamma, none of which resamples."""
-    chances = torch.rand(4, len(images), 1, 1, 1, device=images.device)
-    images = torch.where(chances[0] < 0.5, images.flip(-1), images)
-    images = torch.where(chances[1] < 0.5, images.flip(-2), images)
-    images = torch.where(chances[2] < 0.5, images.mT, images)
-    return images.float() ** (0.85 + 0.3 * chances[3])
+    """Flips, quarter turns and a slight change of gamma, none of which resamples.
+
+    `images` is [row, class, side, side, part]. With two parts it is complex, and is conjugated
+    in place of the gamma.
+    """
+    chances = torch.rand(4, len(images), 1, 1, 1, 1, device=images.device)
+    images = torch.where(chances[0] < 0.5, images.flip(3), images)
+    images = torch.where(chances[1] < 0.5, images.flip(2), images)
+    images = torch.where(chances[2] < 0.5, images.transpose(2, 3), images).float()
+    if images.shape[-1] == 1:
+        return images ** (0.85 + 0.3 * chances[3])
+    images[..., 1:] *= torch.where(chances[3] < 0.5, -1, 1)
+    return images
 
 
 class ChipTask(Task):
@@ -68,9 +75,9 @@ class ChipTask(Task):
 
     def batch(self, size: int) -> tuple[Tensor, ...]:
         rows = self.pool.sample(size // self.classes)
-        images = _augment(rows.view(len(rows), self.classes, WINDOW_SIDE, WINDOW_SIDE))
+        images = _augment(rows.view(len(rows), self.classes, WINDOW_SIDE, WINDOW_SIDE, -1))
         labels = torch.arange(self.classes, device=rows.device).repeat(len(rows))
-        return images.reshape(-1, 1, WINDOW_SIDE, WINDOW_SIDE), labels
+        return images.reshape(len(labels), 1, WINDOW_SIDE, -1), labels
 
     def loss(self, network: nn.Module, *batch: Tensor) -> Tensor:
         images, labels = batch

@@ -1,4 +1,4 @@
-"""The screening network, which sets a target's texture against that of its own background.
+"""The screening network for amplitude, which sets a target's grain against its background's.
 
 It keeps the idea of MFE, fixed transforms ahead of a small backbone, but has no spatial
 transformer: resampling blurs the very grain that is to be measured.
@@ -8,57 +8,104 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .layers import conv_unit
+from ..windows import WINDOW_SIDE
+from .comparison import CELL_PX, Comparison
+from .layers import PLANE, standardised
 
-_PLANE = (2, 3)
-
-
-def speckle_views(image: Tensor) -> Tensor:
-    """Three views of a 0..1 window, in which faint clutter and a bright target are both legible."""
-    log = (image / (image.mean(_PLANE, keepdim=True) + 1e-6) + 0.1).log()
-    log = log - log.mean(_PLANE, keepdim=True)
-    log = log / ((log * log).mean(_PLANE, keepdim=True) + 1e-4).sqrt()
-    # Speckle multiplies, so dividing by the local mean gives it one contrast everywhere.
-    local = F.interpolate(F.avg_pool2d(image, 4), scale_factor=4.0, mode="bilinear")
-    contrast = (image - local) / (image + local + 1e-3)
-    return torch.cat([2 * image, log, 4 * contrast], 1)
+_VIEWS, _MEASURES = 8, 3 * 16 + 6
 
 
-class AttentionPool(nn.Module):
-    """Means of the features over regions that the network picks itself, one for each head."""
+def _cosines(taps: int) -> Tensor:
+    """The DCT's basis, a frequency to a row."""
+    return torch.cos(torch.pi * (torch.arange(taps) + 0.5) * torch.arange(taps)[:, None] / taps)
 
-    def __init__(self, channels: int, heads: int) -> None:
-        super().__init__()
-        self.score = nn.Conv2d(channels, heads, 1)
 
-    def forward(self, features: Tensor) -> Tensor:
-        weights = self.score(features).flatten(2).softmax(-1)
-        return (weights @ features.flatten(2).transpose(1, 2)).flatten(1)
+def _square_filters() -> Tensor:
+    """The sixteen of the 4 × 4 DCT."""
+    waves = F.normalize(_cosines(4))
+    return (waves[:, None, :, None] * waves[None, :, None, :]).reshape(16, 1, 4, 4)
+
+
+def _line_filters() -> Tensor:
+    """Eight frequencies down the rows and eight across, on strips of 8 × 2 pixels."""
+    waves = _cosines(8) * torch.sin(torch.pi * (torch.arange(8) + 0.5) / 8).sqrt()
+    waves[1:] -= waves[1:].mean(1, keepdim=True)
+    down = F.normalize(waves)[:, None, :, None] * F.pad(torch.full((2,), 0.5**0.5), (3, 3))
+    return torch.cat([down, down.mT])
+
+
+def local_spectra(image: Tensor, filters: Tensor, floor: float) -> Tensor:
+    """The log of each filter's energy in each cell, less their mean: a shape without a level."""
+    padded = F.pad(image, (filters.shape[-1] // 2 - 1,) * 4, mode="reflect")
+    bands = F.conv2d(padded, filters, stride=2).contiguous(memory_format=torch.channels_last)
+    levels = (F.avg_pool2d(bands * bands, CELL_PX // 2) + floor).log()
+    return levels - levels.mean(1, keepdim=True)
+
+
+def _moments(contrast: Tensor, log: Tensor) -> list[Tensor]:
+    """How far each cell is from fully developed speckle: spread, skew, tails, peak and null."""
+    square = contrast * contrast
+    variance = F.avg_pool2d(square, CELL_PX) + 1e-2
+    spread = variance.sqrt()
+    return [
+        variance.log(),
+        F.avg_pool2d(square * contrast, CELL_PX) / (variance * spread),
+        F.avg_pool2d(contrast.abs(), CELL_PX) / spread,
+        F.max_pool2d(log, CELL_PX),
+        F.max_pool2d(-log, CELL_PX),
+        F.avg_pool2d(log, CELL_PX),
+    ]
 
 
 class SharpnessNet(nn.Module):
     """Windows [N, 1, 64, 64] to logits [N, 2] for true and false."""
 
+    squares: Tensor
+    lines: Tensor
+    narrow: Tensor
+    wide: Tensor
+    sidelobes: Tensor
+
     def __init__(self) -> None:
         super().__init__()
-        self.texture = nn.Sequential(
-            conv_unit(3, 16),
-            conv_unit(16, 32, stride=2),
-            conv_unit(32, 32),
-            conv_unit(32, 48, stride=2),
-            conv_unit(48, 48),
-        )
-        self.background = nn.Sequential(
-            AttentionPool(48, 3), nn.Linear(3 * 48, 128), nn.ReLU(), nn.Linear(128, 2 * 48)
-        )
-        self.compare = nn.Sequential(conv_unit(48, 80, stride=2), conv_unit(80, 80))
-        self.decide = nn.Sequential(
-            AttentionPool(80, 4), nn.Linear(4 * 80, 128), nn.ReLU(), nn.Linear(128, 2)
-        )
+        places = torch.arange(float(WINDOW_SIDE))
+        apart = (places[:, None] - places).abs()
+        # Each of the last three averages along one axis, from the left or the right.
+        for name, constant in {
+            "squares": _square_filters(),
+            "lines": _line_filters(),
+            "narrow": F.normalize((-(apart**2) / 2).exp() * (apart < 6), 1),
+            "wide": F.normalize((-((apart / 3) ** 2) / 2).exp() * (apart < 16), 1),
+            "sidelobes": F.normalize((apart > 1) / (apart**2 + 4), 1),
+        }.items():
+            self.register_buffer(name, constant, persistent=False)
+        self.comparison = Comparison(_VIEWS, _MEASURES)
 
     def forward(self, image: Tensor) -> Tensor:
-        views = speckle_views(image).contiguous(memory_format=torch.channels_last)
-        texture = self.texture(views)
-        # What is usual for this sensor rescales and shifts every place's texture.
-        scale, shift = self.background(texture)[..., None, None].chunk(2, 1)
-        return self.decide(self.compare(F.relu(texture * (1 + scale) + shift)))
+        # Half precision would drown the faint background in rounding.
+        with torch.autocast(image.device.type, enabled=False):
+            log = standardised((image / (image.mean(PLANE, keepdim=True) + 1e-6) + 0.1).log())
+            near, far = (blur @ image @ blur.T for blur in (self.narrow, self.wide))
+            # Speckle multiplies, so dividing by the local mean gives it one contrast everywhere.
+            contrast = standardised((image - near) / (image + near + 0.02))
+            # Much the same whatever the display's gamma. Spread along each axis, it shows where
+            # sidelobes would fall, and a jammer's are not those of the radar's processor.
+            power = (1.4 * log.clamp(max=12)).exp()
+            views = [
+                2 * image,
+                log,
+                (10 * image - 9).relu(),  # saturation
+                contrast,
+                standardised((near - far) / (near + far + 0.02)),
+                standardised((self.sidelobes @ power).log()),
+                standardised((power @ self.sidelobes.T).log()),
+                standardised(near) / 2,
+            ]
+            measures = [
+                local_spectra(image, self.squares, 1e-6),
+                local_spectra(image, self.lines, 1e-6),
+                local_spectra(log, self.lines, 1e-4),
+                *_moments(contrast, log),
+            ]
+            brightness = standardised(F.avg_pool2d(image, CELL_PX))
+        return self.comparison(torch.cat(views, 1), torch.cat(measures, 1), brightness)
