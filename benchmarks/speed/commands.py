@@ -17,7 +17,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         f"`simulate`, {cpis} RAJ CPIs": f"simulate made --cpis {cpis} --overwrite",
         "`simulate --scenario clean`": f"simulate clean --scenario clean --cpis {cpis} --overwrite",
         "`inspect` on the first": "inspect made.sigmf-meta",
-        "`calibrate` on the second": "calibrate clean.sigmf-meta --radar radar.toml -o bg --force",
+        "`calibrate` on the second": "calibrate clean.sigmf-meta --radar radar.toml -o bg --overwrite",
         "`replay` on the first": "replay made.sigmf-meta --radar radar.toml",
         "`replay --report`": "replay made.sigmf-meta --radar radar.toml --report report.html",
         "`replay --annotate`": "replay made.sigmf-meta --radar radar.toml --annotate",

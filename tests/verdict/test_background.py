@@ -128,7 +128,7 @@ def test_the_command(tmp_path, capsys):
     np.testing.assert_allclose(loaded.spectrum, learnt.spectrum, rtol=1e-5)
     assert main(command) == 2
     assert "exists already" in capsys.readouterr().err
-    assert main([*command, "--force"]) == 0
+    assert main([*command, "--overwrite"]) == 0
 
 
 def test_real_clutter_is_excused_and_jamming_over_it_is_not(shared_data):

@@ -25,16 +25,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", required=True, metavar="BACKGROUND", help="the file for --background"
     )
-    parser.add_argument("--force", action="store_true", help="replace that file if it exists")
+    parser.add_argument("--overwrite", action="store_true", help="replace that file if it exists")
     options.add_recording_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    check_writable(args.output, args.force)
+    check_writable(args.output, args.overwrite)
     with options.open_input(args, args.file, Radar.load(args.radar)) as recording:
         learner = _learn(recording)
     background = learner.finish()
-    background.save(args.output, args.force)
+    background.save(args.output, args.overwrite)
     notes = list(recording.notes)
     if learner.unusable_cpis:
         notes.append(f"left out {learner.unusable_cpis} CPIs that are all zeros or hold NaN")

@@ -22,14 +22,14 @@ Rows = list[tuple[str, str]]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a recording, or - for standard input")
     parser.add_argument("-o", "--output", metavar="R.toml", help="write the estimated profile")
-    parser.add_argument("--force", action="store_true", help="replace that file if it exists")
+    parser.add_argument("--overwrite", action="store_true", help="replace that file if it exists")
     options.add_radar_argument(parser, required=False)
     options.add_recording_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.output:
-        check_writable(args.output, args.force)
+        check_writable(args.output, args.overwrite)
     radar = Radar.load(args.radar) if args.radar else None
     with options.open_input(args, args.file, radar) as recording:
         levels = measure_levels(examined_samples(recording))
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     for name, text in rows + [("Note", note) for note in recording.notes]:
         print(f"{name:<13}{text}")
     if args.output:
-        save_profile(estimated_radar(sighting, recording.sample_rate), args.output, args.force)
+        save_profile(estimated_radar(sighting, recording.sample_rate), args.output, args.overwrite)
         gated = " If the pulses are range-gated, correct pri and add window."
         advice = gated if recording.contents.pulse_length else ""
         print(f"Wrote {args.output}. Check pulses, and add carrier.{advice}", file=sys.stderr)
