@@ -66,7 +66,7 @@ class Classifier:
         outputs = np.empty((len(items), self.output_size), np.float32)
         for start in range(0, len(items), self._batch):
             part = slice(start, start + self._batch)
-            outputs[part] = self._run(items[part, : self.layout.network_size])
+            outputs[part] = self._run(items[part])
         return outputs
 
 

@@ -49,6 +49,8 @@ def _weightless_graph(network: nn.Module, example: Tensor) -> tuple[bytes, list[
     import onnx
 
     buffer = io.BytesIO()
+    # Rows may run on past what the network reads, so that nobody has to copy that part out.
+    free_axes = {0: "batch", 1: "row"} if example.ndim == 2 else {0: "batch"}
     with warnings.catch_warnings(action="ignore"):
         # The tracing exporter is ten times quicker and, without folding, keeps the weights'
         # names. ONNX Runtime folds the batch norms when it loads the graph.
@@ -61,7 +63,7 @@ def _weightless_graph(network: nn.Module, example: Tensor) -> tuple[bytes, list[
             opset_version=_OPSET,
             input_names=[INPUT_NAME],
             output_names=["output"],
-            dynamic_axes={INPUT_NAME: {0: "batch"}, "output": {0: "batch"}},
+            dynamic_axes={INPUT_NAME: free_axes, "output": {0: "batch"}},
         )
     model = onnx.load_from_string(buffer.getvalue())
     state = network.state_dict()
