@@ -13,14 +13,15 @@ def measure(bench: Bench) -> Iterator[Figure]:
     bench.profile(RAJ_RADAR)
     cpis, steps = bench.scaled(160), bench.scaled(20)
     training = f"train --examples 256 --validation 64 --steps {steps} --batch 32 --device cpu"
+    radar = "--radar radar.toml"
     commands = {
         f"`simulate`, {cpis} RAJ CPIs": f"simulate made --cpis {cpis} --overwrite",
         "`simulate --scenario clean`": f"simulate clean --scenario clean --cpis {cpis} --overwrite",
         "`inspect` on the first": "inspect made.sigmf-meta",
-        "`calibrate` on the second": "calibrate clean.sigmf-meta --radar radar.toml -o bg --overwrite",
-        "`replay` on the first": "replay made.sigmf-meta --radar radar.toml",
-        "`replay --report`": "replay made.sigmf-meta --radar radar.toml --report report.html",
-        "`replay --annotate`": "replay made.sigmf-meta --radar radar.toml --annotate",
+        "`calibrate` on the second": f"calibrate clean.sigmf-meta {radar} -o bg --overwrite",
+        "`replay` on the first": f"replay made.sigmf-meta {radar}",
+        "`replay --report`": f"replay made.sigmf-meta {radar} --report report.html",
+        "`replay --annotate`": f"replay made.sigmf-meta {radar} --annotate",
     }
     if find_spec("torch") and not bench.quick:
         commands[f"`train`, 256 examples and {steps} steps of 32"] = training

@@ -97,7 +97,8 @@ def test_bad_options_get_one_line(capfd, options, cause):
 
 
 def test_a_short_soak_accounts_for_every_cpi():
-    command = [sys.executable, ROOT / "benchmarks/soak.py", "--seconds", "3"]
+    # The chain's queues hold about 2 s of this radar, so a shorter run would skip nothing.
+    command = [sys.executable, ROOT / "benchmarks/soak.py", "--seconds", "5"]
     result = json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout)
     assert result["faults"] == []
     assert min(result["counts"][fate] for fate in ("classified", "skipped", "lost")) > 0

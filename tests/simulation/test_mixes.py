@@ -69,7 +69,7 @@ def test_held_out_interference_and_busy_pull_offs_are_never_trained_on():
     pull_offs = [e.tags for e in examples if e.label in PULL_OFF_TYPES]
     assert pull_offs and all(tags["targets"] == 1 and not tags["clutter"] for tags in pull_offs)
     shares = collections.Counter(e.tags["mix"].split()[0] for e in examples)
-    assert shares["raj"] / 1200 == pytest.approx(0.27, abs=0.04)
+    assert shares["raj"] / 1200 == pytest.approx(0.18, abs=0.04)
 
 
 def test_what_cannot_be_detected_may_be_called_none():

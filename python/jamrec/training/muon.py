@@ -30,7 +30,7 @@ class Muon(torch.optim.Optimizer):
         self._rate, self._weight_decay, self._dtype = rate, weight_decay, dtype
 
     @torch.no_grad()
-    def step(self) -> None:  # type: ignore[override]
+    def step(self) -> None:
         for matrix in self.param_groups[0]["params"]:
             state = self.state[matrix]
             if not state:
