@@ -100,7 +100,7 @@ class Tampered:
         from gnuradio.jamrec.session import load_classifier
 
         self._real, self._before, self._calls = load_classifier(None), before, 0
-        self.device = self._real.device
+        self.device, self.batch = self._real.device, self._real.batch
         self.description, self.warm = self._real.description, self._real.warm
 
     def __call__(self, items):

@@ -24,7 +24,7 @@ from ..session import (
     opening_record,
 )
 from .base import DONE, Buffers, RecordWriter, describe, report
-from .classifier import SCORES
+from .classifier import SCORES, Scorer
 
 VIEWS, FRAMES, OUTPUTS = range(3)
 
@@ -33,8 +33,9 @@ class adf_verdict(RecordWriter):
     """Inputs are views, frames and scores; the output is JSON Lines, from `start` to `end`.
 
     Subscribers get the same records, and also those that follow `top_block.stop()`, which cuts
-    the streams. `details` go into the `start` record. A failure is also
-    printed on standard error, unless `quiet`.
+    the streams. `details` go into the `start` record. A failure is also printed on standard error,
+    unless `quiet`. With `classify` there is no scores input: the block runs the model itself,
+    which spares each CPI a hand-over between threads.
     """
 
     def __init__(
@@ -48,10 +49,14 @@ class adf_verdict(RecordWriter):
         heartbeat_s: float = 1.0,
         first_sample: int = 0,
         quiet: bool = False,
+        classify: bool = False,
     ) -> None:
-        description = load_classifier(model).description
+        loaded = load_classifier(model)
+        description = loaded.description
         item = (np.float32, views.layout(description["views"]).size)
-        super().__init__("adf_verdict", [item, (np.uint8, FRAME.itemsize), SCORES])
+        ports = [item, (np.uint8, FRAME.itemsize)]
+        super().__init__("adf_verdict", ports if classify else [*ports, SCORES])
+        self._score = Scorer(loaded) if classify else None
         self._new_session = lambda: Session(
             radar, description, load_background(background), vote, first_sample
         )
@@ -115,8 +120,8 @@ class adf_verdict(RecordWriter):
         # The scheduler asks again four times a second while it waits, which times the heartbeat.
         running = self._started and not self._aborted and not self._concluded
         if self.unwritten or not running or self._is_heartbeat_due():
-            return [0, 0, 0]
-        return [int(self._starved), 1, int(self._starved)]
+            return [0] * ninputs
+        return [int(self._starved or port == FRAMES) for port in range(ninputs)]
 
     def process(self, inputs: Buffers, outputs: Buffers) -> int:
         if not self.unwritten:
@@ -149,15 +154,16 @@ class adf_verdict(RecordWriter):
 
         frames = inputs[FRAMES].view(FRAME)[:, 0]
         cpis = np.flatnonzero(frames["kind"] == Kind.CPI)
-        scored = min(len(cpis), len(inputs[VIEWS]), len(inputs[OUTPUTS]))
+        items = inputs[VIEWS][: len(cpis)]
+        scores = self._score(items) if self._score else inputs[OUTPUTS][: len(items), : self._width]
+        scored = len(scores)
         self._starved = scored < len(cpis)
         frames = frames[: cpis[scored]] if self._starved else frames
         if len(frames):
-            items = inputs[VIEWS][:scored]
-            found = self._session.advance(frames, items, inputs[OUTPUTS][:scored, : self._width])
-            self._emit(Batch(found, items))
-            for port, count in ((VIEWS, scored), (FRAMES, len(frames)), (OUTPUTS, scored)):
-                self.consume(port, count)
+            items = items[:scored]
+            self._emit(Batch(self._session.advance(frames, items, scores), items))
+            for port in range(len(inputs)):
+                self.consume(port, len(frames) if port == FRAMES else scored)
 
     def _conclude(self) -> None:
         if self.upstream is not None and self.upstream.failure():

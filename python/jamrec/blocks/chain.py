@@ -12,9 +12,8 @@ from ..errors import InputError, RunError
 from ..radar import Radar
 from ..records import Record
 from ..session import BackgroundChoice, Batch, ModelChoice, load_background, load_classifier
-from .adf import FRAMES, OUTPUTS, VIEWS, adf_verdict
+from .adf import FRAMES, VIEWS, adf_verdict
 from .base import GuardedBlock, describe
-from .classifier import classifier
 from .native import cpi_views
 
 
@@ -52,17 +51,17 @@ class recognition_chain(gr.hier_block2):
             gr.io_signature(1, 1, sizes["iq"]),
             gr.io_signature.makev(len(outputs), len(outputs), [sizes[o] for o in outputs] or [0]),
         )
-        self._verdict = adf_verdict(radar, model, background, vote, **verdict_options)
+        self._verdict = adf_verdict(
+            radar, model, background, vote, classify=True, **verdict_options
+        )
         # The tagger holds samples until their result comes, so that must not wait for more.
         self._views = cpi_views(
             radar, view_format, background, live, batch=1 if "iq" in outputs else batch
         )
-        self._classifier = classifier(model)
         self._verdict.upstream = self._views
-        self._classifier.on_failure = self._verdict.abort
         self.finished = self._verdict.finished
 
-        self.connect(self, self._views, self._classifier, (self._verdict, OUTPUTS))
+        self.connect(self, self._views)
         self.connect((self._views, 0), (self._verdict, VIEWS))
         self.connect((self._views, 1), (self._verdict, FRAMES))
         sources = {"records": self._verdict, "views": self._views}

@@ -54,7 +54,7 @@ class Classifier:
         self.layout = views.layout(self.description["views"])
         self.output_size = output_size(len(self.description["classes"]))
         on_cpu = self.device == "cpu"
-        self._batch = _CPU_BATCH[self.description["views"]] if on_cpu else _GPU_BATCH
+        self.batch = _CPU_BATCH[self.description["views"]] if on_cpu else _GPU_BATCH
         self._run = onnx_runner(model) if on_cpu else _gpu_runner(model, self.device)
 
     def warm(self) -> None:
@@ -64,8 +64,8 @@ class Classifier:
     def __call__(self, items: np.ndarray) -> np.ndarray:
         """`items` are rows from `views.FrontEnd.process`."""
         outputs = np.empty((len(items), self.output_size), np.float32)
-        for start in range(0, len(items), self._batch):
-            part = slice(start, start + self._batch)
+        for start in range(0, len(items), self.batch):
+            part = slice(start, start + self.batch)
             outputs[part] = self._run(items[part])
         return outputs
 
