@@ -45,7 +45,7 @@ def test_controlled_chips_do_not_differ_in_their_backgrounds(chip):
             if len(each) > 48
         ]
         if corners:
-            gaps.append(np.subtract(*map(speckle_correlation, corners)))
+            gaps.append(np.subtract(*([*speckle_correlation(corner)] for corner in corners)))
     assert np.abs(np.mean(gaps, 0)).max() < 0.04
 
 

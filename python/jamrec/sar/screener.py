@@ -21,7 +21,7 @@ DEFAULT_MODELS = {"amplitude": _WEIGHTS / "sar.jamrec", "phase": _WEIGHTS / "sar
 FALSE_LOG_ODDS = float(np.log(3))
 
 # With more at once, the first layers' activations no longer fit the processor's cache.
-_BATCH = 4
+_BATCH = 8
 
 
 class Verdict(NamedTuple):

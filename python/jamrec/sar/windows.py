@@ -4,6 +4,9 @@ A window is cut at the chip's own pixel spacing, because resizing would wipe out
 width of the target's speckle beside that of its background.
 """
 
+from collections.abc import Iterator
+from functools import lru_cache
+
 import numpy as np
 
 WINDOW_VERSION = 1
@@ -41,14 +44,19 @@ def block_mean(image: np.ndarray, side: int) -> np.ndarray:
     return (strips.reshape(-1, side) @ weights).reshape(rows, columns)
 
 
+@lru_cache
+def _favour_for_middle(shape: tuple[int, ...]) -> np.ndarray:
+    rows, columns = ((np.arange(n) + 0.5) / n - 0.5 for n in shape)
+    return np.outer(1 - 2.5 * rows**2, 1 - 2.5 * columns**2)
+
+
 def target_centre(chip: np.ndarray) -> tuple[int, int]:
     """Row and column of the brightest patch, favouring the middle of the chip."""
     side = max(4, min(chip.shape) // 16)
     blocks = block_mean(chip, side)
     blocks = blocks[1:] + blocks[:-1]
     blocks = blocks[:, 1:] + blocks[:, :-1]
-    rows, columns = ((np.arange(n) + 0.5) / n - 0.5 for n in blocks.shape)
-    score = (blocks - blocks.mean()) * np.outer(1 - 2.5 * rows**2, 1 - 2.5 * columns**2)
+    score = (blocks - blocks.mean()) * _favour_for_middle(blocks.shape)
     row, column = divmod(int(score.argmax()), score.shape[1])
     return (row + 1) * side, (column + 1) * side
 
@@ -62,18 +70,15 @@ def crop(chip: np.ndarray, centre: tuple[int, int], side: int) -> np.ndarray:
     return chip[top : top + side, left : left + side]
 
 
-def speckle_correlation(chip: np.ndarray) -> tuple[float, float]:
+def speckle_correlation(chip: np.ndarray) -> Iterator[float]:
     """Correlation of the speckle between neighbouring rows, and between neighbouring columns.
 
     Steps of one pixel are compared with steps of six, which leaves out the scene's slow changes.
     """
     root = np.sqrt(chip - chip.min())
-
-    def along(image: np.ndarray) -> float:
+    for image in (root, root.T):
         near, far = (np.abs(image[lag:] - image[:-lag]).mean() for lag in (1, 6))
-        return float(1 - (near / far) ** 2) if far > 0 else 0.0
-
-    return along(root), along(root.T)
+        yield float(1 - (near / far) ** 2) if far > 0 else 0.0
 
 
 def unit_range(image: np.ndarray) -> np.ndarray:
@@ -88,7 +93,7 @@ def is_oversampled(chip: np.ndarray, centre: tuple[int, int]) -> bool:
     if side < 2 * WINDOW_SIDE:
         return False
     least = _OVERSAMPLED_CORRELATION if side < _LARGE_SIDE else _LARGE_OVERSAMPLED_CORRELATION
-    return min(speckle_correlation(crop(chip, centre, WINDOW_SIDE))) > least
+    return all(each > least for each in speckle_correlation(crop(chip, centre, WINDOW_SIDE)))
 
 
 def padded(square: np.ndarray) -> np.ndarray:

@@ -38,4 +38,4 @@ def sensor_bands(chip: np.ndarray) -> np.ndarray:
     """Per axis, the flat band whose speckle has the same grain as the chip's."""
     bands = np.linspace(1, 0.1, 46)
     # Speckle intensity one pixel apart correlates as sinc²(band).
-    return np.interp(speckle_correlation(chip), np.sinc(bands) ** 2, bands)
+    return np.interp([*speckle_correlation(chip)], np.sinc(bands) ** 2, bands)

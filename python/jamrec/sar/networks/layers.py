@@ -1,14 +1,15 @@
 """Layers that the networks share."""
 
+import torch
 from torch import Tensor, nn
 
 PLANE = (2, 3)
 
 
 def standardised(images: Tensor) -> Tensor:
-    """Each channel of each image at zero mean and unit variance."""
-    centred = images - images.mean(PLANE, keepdim=True)
-    return centred / ((centred * centred).mean(PLANE, keepdim=True) + 1e-5).sqrt()
+    """Each one-channel image at zero mean and unit variance."""
+    one = torch.ones(1, device=images.device)  # the exporter cannot always count the channels
+    return nn.functional.instance_norm(images, weight=one, bias=0 * one)
 
 
 def conv_unit(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Module:

@@ -42,18 +42,24 @@ def local_spectra(image: Tensor, filters: Tensor, floor: float) -> Tensor:
     return levels - levels.mean(1, keepdim=True)
 
 
+def _cell_means(image: Tensor) -> Tensor:
+    """Average pooling. On one channel, ONNX Runtime does matrix products four times as fast."""
+    cells = torch.eye(WINDOW_SIDE // CELL_PX, device=image.device).repeat_interleave(CELL_PX, 1)
+    return (cells / CELL_PX) @ image @ (cells.T / CELL_PX)
+
+
 def _moments(contrast: Tensor, log: Tensor) -> list[Tensor]:
     """How far each cell is from fully developed speckle: spread, skew, tails, peak and null."""
     square = contrast * contrast
-    variance = F.avg_pool2d(square, CELL_PX) + 1e-2
+    variance = _cell_means(square) + 1e-2
     spread = variance.sqrt()
     return [
         variance.log(),
-        F.avg_pool2d(square * contrast, CELL_PX) / (variance * spread),
-        F.avg_pool2d(contrast.abs(), CELL_PX) / spread,
+        _cell_means(square * contrast) / (variance * spread),
+        _cell_means(contrast.abs()) / spread,
         F.max_pool2d(log, CELL_PX),
         F.max_pool2d(-log, CELL_PX),
-        F.avg_pool2d(log, CELL_PX),
+        _cell_means(log),
     ]
 
 
@@ -107,5 +113,5 @@ class SharpnessNet(nn.Module):
                 local_spectra(log, self.lines, 1e-4),
                 *_moments(contrast, log),
             ]
-            brightness = standardised(F.avg_pool2d(image, CELL_PX))
+            brightness = standardised(_cell_means(image))
         return self.comparison(torch.cat(views, 1), torch.cat(measures, 1), brightness)
