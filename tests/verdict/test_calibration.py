@@ -56,6 +56,16 @@ def test_a_set_with_no_clean_cpis_keeps_the_default_threshold():
     assert stored["label_threshold"] == Calibration().label_threshold
 
 
+def test_faint_jamming_that_is_noticed_does_not_raise_the_threshold():
+    outputs, types, presence = overconfident_model(4, 2000)
+    plain = fit(outputs, types, presence, TYPES, RATE)["label_threshold"]
+    faint = np.flatnonzero(presence[:, 1])[:100]
+    types[faint], presence[faint, 0] = False, True
+    assert fit(outputs, types, presence, TYPES, RATE)["label_threshold"] == pytest.approx(
+        plain, abs=0.5
+    )
+
+
 def test_truth_may_have_several_answers():
     types = np.array([np.isin(TYPES, names) for names in (("SN", "NC"), PULL_OFF_TYPES, ())])
     truth = Truth(types, np.array([[0, 1, 0], [0, 1, 0], [0, 1, 1]], bool), TYPES)

@@ -46,7 +46,10 @@ class Truth(NamedTuple):
     def clean(self) -> np.ndarray:
         """CPIs on which any label is a false alarm."""
         labelled = self.types[:, ~np.isin(self.classes, PULL_OFF_TYPES)].any(axis=1)
-        return self.presence[:, 0] & ~self.presence[:, 2] & ~labelled
+        none, jamming, unknown = self.presence.T
+        # Jamming too faint to demand a label may still earn one.
+        faint = jamming & ~self.types.any(axis=1)
+        return none & ~unknown & ~labelled & ~faint
 
 
 def fit(
