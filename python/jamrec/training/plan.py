@@ -15,15 +15,16 @@ from .recipe import Recipe
 from .rows import RowFormat, Source
 from .sources import Simulated
 
-# The false-alarm threshold is set in the tail of the clean CPIs, so they get the most.
+# The false-alarm threshold is set in the tail of the clean CPIs, so they get the most. The rest
+# keep the proportions of training, for which `confidence` is to hold.
 _VALIDATION_SHARES = {
-    "raj": 0.24,
-    "scaled": 0.08,
-    "busy": 0.12,
+    "raj": 0.13,
+    "scaled": 0.06,
+    "busy": 0.28,
     "clean": 0.40,
-    "interference": 0.06,
-    "double": 0.04,
-    "short": 0.06,
+    "interference": 0.03,
+    "double": 0.02,
+    "short": 0.08,
 }
 _PAPER_EXAMPLES = 115_200
 _PAPER_EPOCHS = 100
