@@ -4,6 +4,8 @@ It keeps the idea of MFE, fixed transforms ahead of a small backbone, but has no
 transformer: resampling blurs the very grain that is to be measured.
 """
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -42,24 +44,18 @@ def local_spectra(image: Tensor, filters: Tensor, floor: float) -> Tensor:
     return levels - levels.mean(1, keepdim=True)
 
 
-def _cell_means(image: Tensor) -> Tensor:
-    """Average pooling. On one channel, ONNX Runtime does matrix products four times as fast."""
-    cells = torch.eye(WINDOW_SIDE // CELL_PX, device=image.device).repeat_interleave(CELL_PX, 1)
-    return (cells / CELL_PX) @ image @ (cells.T / CELL_PX)
-
-
-def _moments(contrast: Tensor, log: Tensor) -> list[Tensor]:
+def _moments(contrast: Tensor, log: Tensor, cell_means: Callable[[Tensor], Tensor]) -> list[Tensor]:
     """How far each cell is from fully developed speckle: spread, skew, tails, peak and null."""
     square = contrast * contrast
-    variance = _cell_means(square) + 1e-2
+    variance = cell_means(square) + 1e-2
     spread = variance.sqrt()
     return [
         variance.log(),
-        _cell_means(square * contrast) / (variance * spread),
-        _cell_means(contrast.abs()) / spread,
+        cell_means(square * contrast) / (variance * spread),
+        cell_means(contrast.abs()) / spread,
         F.max_pool2d(log, CELL_PX),
         F.max_pool2d(-log, CELL_PX),
-        _cell_means(log),
+        cell_means(log),
     ]
 
 
@@ -68,6 +64,7 @@ class SharpnessNet(nn.Module):
 
     squares: Tensor
     lines: Tensor
+    cells: Tensor
     narrow: Tensor
     wide: Tensor
     sidelobes: Tensor
@@ -76,16 +73,21 @@ class SharpnessNet(nn.Module):
         super().__init__()
         places = torch.arange(float(WINDOW_SIDE))
         apart = (places[:, None] - places).abs()
-        # Each of the last three averages along one axis, from the left or the right.
+        # Each of the last four averages along one axis, from the left or the right.
         for name, constant in {
             "squares": _square_filters(),
             "lines": _line_filters(),
+            "cells": torch.eye(WINDOW_SIDE // CELL_PX).repeat_interleave(CELL_PX, 1) / CELL_PX,
             "narrow": F.normalize((-(apart**2) / 2).exp() * (apart < 6), 1),
             "wide": F.normalize((-((apart / 3) ** 2) / 2).exp() * (apart < 16), 1),
             "sidelobes": F.normalize((apart > 1) / (apart**2 + 4), 1),
         }.items():
             self.register_buffer(name, constant, persistent=False)
         self.comparison = Comparison(_VIEWS, _MEASURES)
+
+    def cell_means(self, image: Tensor) -> Tensor:
+        """Average pooling. On one channel, ONNX Runtime does matrix products far faster."""
+        return self.cells @ image @ self.cells.T
 
     def forward(self, image: Tensor) -> Tensor:
         # Half precision would drown the faint background in rounding.
@@ -111,7 +113,7 @@ class SharpnessNet(nn.Module):
                 local_spectra(image, self.squares, 1e-6),
                 local_spectra(image, self.lines, 1e-6),
                 local_spectra(log, self.lines, 1e-4),
-                *_moments(contrast, log),
+                *_moments(contrast, log, self.cell_means),
             ]
-            brightness = standardised(_cell_means(image))
+            brightness = standardised(self.cell_means(image))
         return self.comparison(torch.cat(views, 1), torch.cat(measures, 1), brightness)
