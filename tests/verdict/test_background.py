@@ -79,6 +79,15 @@ def test_repeated_noise_at_the_clutters_doppler_is_told_from_a_new_target():
     assert labels == ["NC", "none"]
 
 
+def test_repeated_noise_at_zero_doppler_is_named_where_there_was_no_clutter(background):
+    iq = scene(30, 1)
+    repeated = np.tile(noise(iq[: int(RADAR.stride)], 3), RADAR.pulses)
+    (record,) = only("cpi", against(background, iq + repeated, "none"))
+    assert record["label"] == "NC"
+    echo = SceneStream(RADAR, 0, [Target(9000, 0, 40)]).cpi(0).iq - SceneStream(RADAR, 0).cpi(0).iq
+    assert against(background, iq + echo, "none")[0]["label"] == "none"
+
+
 def test_jammed_and_broken_cpis_are_not_learnt(background):
     iq = scene(0, 20)
     iq[: 5 * RADAR.cpi_samples] += noise(iq, 100)[: 5 * RADAR.cpi_samples]

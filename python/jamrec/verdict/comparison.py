@@ -12,7 +12,7 @@ from .. import views
 from ..labels import NOISE_TYPES, NONE, PULL_OFF_TYPES, REPEATER_TYPES, UNKNOWN
 from ..radar import Radar
 from . import flags
-from .background import BANDS, DIFFUSE, DOPPLER_BANDS, FLOOR, LEVEL_COUNT, POWER, Background
+from .background import BANDS, DIFFUSE, DOPPLER_BANDS, FLOOR, POWER, Background
 from .decision import Decision
 from .levels import levels_db, noise_spread_db
 
@@ -26,6 +26,8 @@ CLUTTER_SHAPE_DB = 3.0
 SKIRT_DB = 30.0
 # A return's peak understates its energy by the tapers' losses and its sidelobes.
 RETURN_ENERGY_DB = 6.0
+# Under the heaviest taper a return reaches this far in Doppler.
+SKIRT_BINS = 3
 MEASURED_CONFIDENCE = 0.99
 CONTINUOUS_TYPES = ("SN", "NC")
 
@@ -45,7 +47,10 @@ class Rise(NamedTuple):
     diffuse_db: float
     power_db: float
     excess_db: float  # of whichever level is furthest over its allowance
-    clutter_excess_db: float  # of the Doppler bands that hold clutter, over their margin
+    # Of the Doppler bands where clutter is or may be, the one that is furthest over its margin.
+    clutter_excess_db: float
+    clutter_db: float
+    clutter_band: float
 
 
 class Comparison:
@@ -67,19 +72,23 @@ class Comparison:
             # A few CPIs say little about how far a fluctuating scene can swing.
             allowance_db = (0.1 + 5 * spread_db) * (1 + 2 / background.cpis)
         bands_db = self._mean_db[DOPPLER_BANDS]
-        clutter_margin_db = np.full(LEVEL_COUNT, np.inf)
-        if radar.pulses >= BANDS and not background.clutter_limited:
-            clutter_margin_db[DOPPLER_BANDS] = np.where(
-                bands_db > bands_db.min() + CLUTTER_SHAPE_DB,
-                CLUTTER_DRIFT_DB + 3 * spread_db[DOPPLER_BANDS] * (1 + 2 / background.cpis),
-                np.inf,
-            )
-        self._limits_db = np.array([allowance_db, clutter_margin_db])
+        watched = (bands_db > bands_db.min() + CLUTTER_SHAPE_DB) & (not background.clutter_limited)
+        watched[BANDS // 2 - 1 : BANDS // 2 + 1] = True  # either side of zero Doppler
+        drift_db = CLUTTER_DRIFT_DB + CLUTTER_SHAPE_DB * background.clutter_limited
+        self._allowance_db = allowance_db
+        self._clutter_margin_db = np.where(
+            watched & (radar.pulses >= BANDS),
+            drift_db + 3 * spread_db[DOPPLER_BANDS] * (1 + 2 / background.cpis),
+            np.inf,
+        )
 
     def measure(self, items: np.ndarray) -> list[Rise]:
         rise_db = levels_db(items, self._layout) - self._mean_db
-        excesses_db = (rise_db[:, None] - self._limits_db).max(axis=2)
-        rows = np.concatenate((rise_db[:, : POWER + 1], excesses_db), axis=1)
+        excess_db = (rise_db - self._allowance_db).max(axis=1)
+        band = (rise_db[:, DOPPLER_BANDS] - self._clutter_margin_db).argmax(axis=1)
+        band_db = rise_db[np.arange(len(band)), DOPPLER_BANDS.start + band]
+        clutter = band_db - self._clutter_margin_db[band], band_db, band
+        rows = np.column_stack((rise_db[:, : POWER + 1], excess_db, *clutter))
         return list(map(Rise._make, rows.tolist()))
 
     def revise(self, decision: Decision, rise: Rise, returns: np.ndarray) -> list[str]:
@@ -98,9 +107,9 @@ class Comparison:
             return [flags.ABOVE_BACKGROUND]
         if rise.floor_db < -self._margin_db:
             return [flags.BELOW_BACKGROUND]
-        if decision.label == NONE and self._added_clutter(decision, rise, returns):
+        if decision.label == NONE and (added := self._added_clutter(decision, rise, returns)):
             self._name(decision, ("NC",))
-            decision.jnr_db = _decibels(self._added(POWER, rise.power_db) / self._mean[FLOOR])
+            decision.jnr_db = _decibels(added / self._mean[FLOOR])
             return [flags.ABOVE_BACKGROUND]
         suspected = decision.candidate if decision.label == NONE else decision.label
         if suspected in (*NOISE_TYPES, UNKNOWN) and self._within(rise, suspected):
@@ -119,14 +128,18 @@ class Comparison:
         most = duty * (_linear(self._margin_db) - 1) if label == "NP" else math.inf
         return rise.excess_db <= 0 and _linear(rise.power_db) - 1 <= most
 
-    def _added_clutter(self, decision: Decision, rise: Rise, returns: np.ndarray) -> bool:
-        """Repeated NC at the clutter's Doppler is more clutter that no returns account for."""
+    def _added_clutter(self, decision: Decision, rise: Rise, returns: np.ndarray) -> float:
+        """The power of repeated NC at clutter's Doppler: more clutter that no returns explain."""
         gain_db = max(rise.floor_db, 0.0)
         if rise.clutter_excess_db <= gain_db or decision.candidate in REPEATER_TYPES:
-            return False
-        peaks = np.sum(_linear(returns[:, 3] + RETURN_ENERGY_DB), where=returns[:, 2] > 0)
+            return 0.0
+        apart = np.abs((returns[:, 1] - (rise.clutter_band + 0.5) / BANDS) % 1 - 0.5)
+        near = (returns[:, 2] > 0) & (apart < 1 / BANDS + SKIRT_BINS / self._radar.pulses)
+        peaks = float(np.sum(_linear(returns[:, 3] + RETURN_ENERGY_DB), where=near))
         in_returns = peaks * self._mean[FLOOR] * _linear(gain_db) / self._radar.cpi_samples
-        return bool(self._added(POWER, rise.power_db - gain_db) > in_returns + self._mean[FLOOR])
+        level = DOPPLER_BANDS.start + int(rise.clutter_band)
+        added = self._added(level, rise.clutter_db - gain_db) / BANDS
+        return added if added > in_returns + self._mean[FLOOR] / 4 else 0.0
 
     def _added_noise(self, rise: Rise) -> bool:
         """Rather than more gain, which lifts the returns too, or a strong return's skirt."""
