@@ -21,9 +21,13 @@ def overconfident_model(seed, count):
     return np.c_[logits.reshape(count, -1), np.zeros(count)], types, presence
 
 
+def fit_on(outputs, types, presence, pulses=64):
+    return fit(outputs, types, presence, TYPES, np.broadcast_to(pulses, len(outputs)), RATE)
+
+
 @pytest.fixture(scope="module")
 def fitted():
-    stored = fit(*overconfident_model(0, 6000), TYPES, RATE)
+    stored = fit_on(*overconfident_model(0, 6000))
     return Calibration.from_dict(json.loads(json.dumps(stored)))
 
 
@@ -52,18 +56,38 @@ def test_the_tail_is_extrapolated_beyond_the_data():
 def test_a_set_with_no_clean_cpis_keeps_the_default_threshold():
     outputs, types, presence = overconfident_model(3, 300)
     jammed = presence[:, 1]
-    stored = fit(outputs[jammed], types[jammed], presence[jammed], TYPES)
+    stored = fit_on(outputs[jammed], types[jammed], presence[jammed])
     assert stored["label_threshold"] == Calibration().label_threshold
 
 
 def test_faint_jamming_that_is_noticed_does_not_raise_the_threshold():
     outputs, types, presence = overconfident_model(4, 2000)
-    plain = fit(outputs, types, presence, TYPES, RATE)["label_threshold"]
+    plain = fit_on(outputs, types, presence)["label_threshold"]
     faint = np.flatnonzero(presence[:, 1])[:100]
     types[faint], presence[faint, 0] = False, True
-    assert fit(outputs, types, presence, TYPES, RATE)["label_threshold"] == pytest.approx(
-        plain, abs=0.5
+    assert fit_on(outputs, types, presence)["label_threshold"] == pytest.approx(plain, abs=0.5)
+
+
+def test_few_pulses_keep_the_false_alarm_rate_though_they_alarm_more():
+    def harder_when_short(seed):
+        outputs, types, presence = overconfident_model(seed, 8000)
+        outputs[:2000, [12, 27, 42]] -= 8  # each head's logit of `none`
+        return outputs, types, presence
+
+    stored = fit_on(*harder_when_short(5), np.where(np.arange(8000) < 2000, 8, 9))
+    calibration = Calibration.from_dict(stored)
+    outputs, _, presence = harder_when_short(6)
+    clean = outputs[:2000][presence[:2000, 0]]
+    short, usual = (
+        np.mean([each.label != "none" for each in Decider(TYPES, calibration.for_pulses(n))(clean)])
+        for n in (8, 9)
     )
+    assert short < 2 * RATE < usual
+
+
+def test_a_calibration_of_version_1_has_one_threshold():
+    stored = Calibration.from_dict({"version": 1, "label_threshold": 7.0})
+    assert stored.for_pulses(1).label_threshold == 7
 
 
 def test_truth_may_have_several_answers():

@@ -68,5 +68,5 @@ def test_two_targets_are_confidently_none():
 def test_an_unknown_vote_or_a_newer_calibration_is_refused():
     with pytest.raises(InputError, match="weighted or majority"):
         Calibration(vote="loudest")
-    with pytest.raises(InputError, match="version 2"):
-        Calibration.from_dict({"version": 2})
+    with pytest.raises(InputError, match="version 3"):
+        Calibration.from_dict({"version": 3})

@@ -157,9 +157,9 @@ def _double(order: _Order) -> Example:
     return labelled(scene)
 
 
-def _short(order: _Order) -> Example:
+def _short(order: _Order, recipe: str | None = None) -> Example:
     few = _Order(order.rng, order.index, order.given_radar, None, None, few_pulses=True)
-    example = _run(weighted(order.rng, _SHORT), few)
+    example = _run(recipe or weighted(order.rng, _SHORT), few)
     example.tags["mix"] = f"short {example.tags['mix']}"
     return example
 
@@ -175,6 +175,7 @@ _RECIPES: dict[str, Callable[[_Order], Example]] = {
     "held-out": _interference(interference.HELD_OUT),
     "double": _double,
     "short": _short,
+    "short-clean": lambda order: _short(order, "clean"),
     "train": lambda order: _run(weighted(order.rng, _TRAINING), order),
 }
 MIXES = tuple(name for name in _RECIPES if " " not in name)

@@ -15,16 +15,17 @@ from .recipe import Recipe
 from .rows import RowFormat, Source
 from .sources import Simulated
 
-# The false-alarm threshold is set in the tail of the clean CPIs, so they get the most. The rest
+# The false-alarm thresholds are set in the tail of the clean CPIs, so they get the most. The rest
 # keep the proportions of training, for which `confidence` is to hold.
 _VALIDATION_SHARES = {
-    "raj": 0.13,
-    "scaled": 0.06,
-    "busy": 0.28,
-    "clean": 0.40,
+    "raj": 0.12,
+    "scaled": 0.055,
+    "busy": 0.26,
+    "clean": 0.35,
     "interference": 0.03,
     "double": 0.02,
-    "short": 0.08,
+    "short": 0.075,
+    "short-clean": 0.09,
 }
 _PAPER_EXAMPLES = 115_200
 _PAPER_EPOCHS = 100
@@ -62,7 +63,7 @@ def mixes(count: int, radar: Radar | None = None) -> dict[str, Validation]:
     return {
         mix: Validation(Simulated(mix, VALIDATION_SEED, radar), max(round(share * count), 1))
         for mix, share in _VALIDATION_SHARES.items()
-        if radar is None or mix not in ("raj", "short")
+        if radar is None or mix not in ("raj", "short", "short-clean")
     }
 
 

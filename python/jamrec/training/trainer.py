@@ -93,6 +93,7 @@ def describe(
 ) -> ModelFile:
     """Packs a network with its history, and with a calibration fitted to the stored weights."""
     truth = plan.format.fields(torch.cat(list(validation.values())))
+    facts = np.exp2(truth.log2_radar.float().cpu().numpy())
     earlier = plan.start.description if plan.start else {}
     description = {
         "kind": KIND,
@@ -101,7 +102,7 @@ def describe(
         "views_version": network.layout.version,
         "input_size": network.layout.network_size,
         "architecture": plan.architecture.to_dict(),
-        "radars": validity.ranges(np.exp2(truth.log2_radar.float().cpu().numpy())),
+        "radars": validity.ranges(facts),
         "training": [*earlier.get("training", []), run],
     }
     model = export.pack(network, truth.inputs[:2].float(), description)
@@ -111,7 +112,10 @@ def describe(
     export.restore(network, model)
     outputs = predict(network, truth.inputs, plan.recipe.batch).cpu().numpy()
     types, presence = truth.types.cpu().numpy() > 0, truth.presence.cpu().numpy() > 0
-    model.description["calibration"] = calibration.fit(outputs, types, presence, plan.classes)
+    pulses = facts[:, list(validity.FACTS).index("pulses")].round()
+    model.description["calibration"] = calibration.fit(
+        outputs, types, presence, plan.classes, pulses
+    )
     return model
 
 

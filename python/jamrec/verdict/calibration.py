@@ -11,7 +11,7 @@ from scipy import optimize, special
 
 from ..labels import NOISE_TYPES, NONE, PULL_OFF_TYPES, UNKNOWN
 from .decision import Decider, Decision, log_odds, verdict_kind
-from .settings import HEADS, VERDICT_KINDS, VOTES, Calibration
+from .settings import FEW_PULSES, HEADS, VERDICT_KINDS, VOTES, Calibration
 from .vote import Voter, split_heads
 
 # A third of the 1 in 1,000 promised, since real scenes are harder than validation's.
@@ -57,6 +57,7 @@ def fit(
     types: np.ndarray,
     presence: np.ndarray,
     classes: Sequence[str],
+    pulses: np.ndarray,
     false_alarm_rate: float = FALSE_ALARM_RATE,
 ) -> dict[str, Any]:
     """What a model's description stores as "calibration". See `Truth` for the masks."""
@@ -67,10 +68,19 @@ def fit(
         vote: _type_accuracy(outputs, truth, calibration.replace(vote=vote)) for vote in VOTES
     }
     calibration = calibration.replace(vote=max(VOTES, key=accuracy.__getitem__))
-    alarms = np.array([decision.alarm for decision in Decider(classes, calibration)(outputs)])
-    calibration = _fit_thresholds(alarms, truth, calibration, false_alarm_rate)
-    calibration = _fit_confidence(Decider(classes, calibration)(outputs), truth, calibration)
-    decisions = Decider(classes, calibration)(outputs)
+    few = pulses <= FEW_PULSES
+
+    def decide(calibration: Calibration) -> list[Decision]:
+        usual, short = (
+            Decider(classes, each)(outputs)
+            for each in (calibration, calibration.for_pulses(FEW_PULSES))
+        )
+        return [(short if is_few else usual)[row] for row, is_few in enumerate(few)]
+
+    alarms = np.array([decision.alarm for decision in decide(calibration)])
+    calibration = _fit_thresholds(alarms, truth, few, calibration, false_alarm_rate)
+    calibration = _fit_confidence(decide(calibration), truth, calibration)
+    decisions = decide(calibration)
     right = _right(decisions, truth)
     validation = {
         "cpis": len(outputs),
@@ -145,9 +155,11 @@ def _type_accuracy(outputs: np.ndarray, truth: Truth, calibration: Calibration) 
 
 
 def _fit_thresholds(
-    alarms: np.ndarray, truth: Truth, calibration: Calibration, rate: float
+    alarms: np.ndarray, truth: Truth, few: np.ndarray, calibration: Calibration, rate: float
 ) -> Calibration:
-    clean = alarms[truth.clean]
+    clean, short = alarms[truth.clean & ~few], alarms[truth.clean & few]
+    if min(len(clean), len(short)) < MIN_CLEAN_CPIS:
+        clean = short = alarms[truth.clean]
     if len(clean) < MIN_CLEAN_CPIS:
         return calibration
     label_threshold = max(tail_level(clean, rate), 0.0)
@@ -157,7 +169,9 @@ def _fit_thresholds(
     if len(detected):
         event_threshold = min(event_threshold, float(np.quantile(detected, 0.05)))
     return calibration.replace(
-        label_threshold=label_threshold, event_threshold=max(event_threshold, label_threshold)
+        label_threshold=label_threshold,
+        event_threshold=max(event_threshold, label_threshold),
+        few_pulses_margin=max(tail_level(short, rate) - label_threshold, 0.0),
     )
 
 

@@ -48,6 +48,7 @@ class Judge:
     ) -> None:
         classes = description["classes"]
         calibration = Calibration.from_dict(description.get("calibration"))
+        calibration = calibration.for_pulses(radar.pulses)
         self._names = [*classes, NONE]
         self._layout = views.layout(description["views"])
         self._decide = Decider(classes, calibration.replace(vote=vote or calibration.vote))

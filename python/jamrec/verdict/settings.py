@@ -8,7 +8,9 @@ from typing import Any
 
 from ..errors import InputError
 
-VERSION = 1
+VERSION = 2
+#: CPIs of at most this many pulses have thresholds of their own.
+FEW_PULSES = 8
 HEADS = ("pc_tf", "rd", "fused")
 VOTES = ("weighted", "majority")
 VERDICT_KINDS = ("none", "typed", "unknown")
@@ -26,6 +28,7 @@ class Calibration:
     head_temperatures: Sequence[float] = (1.0, 1.0, 1.0)
     label_threshold: float = 3.0
     event_threshold: float = 4.0
+    few_pulses_margin: float = 0.0  # added to both
     # Slope and intercept, on log-odds, for each of VERDICT_KINDS.
     confidence: Sequence[Sequence[float]] = ((1.0, 0.0), (1.0, 0.0), (1.0, 0.0))
     validation: Mapping[str, Any] = dataclasses.field(default_factory=dict)
@@ -44,6 +47,13 @@ class Calibration:
                 f"reads ({VERSION}): upgrade it"
             )
         return cls(**values)
+
+    def for_pulses(self, pulses: int) -> Calibration:
+        margin = self.few_pulses_margin if pulses <= FEW_PULSES else 0.0
+        return self.replace(
+            label_threshold=self.label_threshold + margin,
+            event_threshold=self.event_threshold + margin,
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {"version": VERSION, **dataclasses.asdict(self)}
