@@ -42,6 +42,8 @@ bool framing_block::start() {
         d_queue.clear();
         d_arrived = d_skipped = 0;
         d_ended = false;
+        const std::lock_guard lock(d_status_mutex);
+        d_failure.clear();
     }
     if (d_live) {
         touch_pages(*detail()->input(0)->buffer());

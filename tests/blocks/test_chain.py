@@ -72,6 +72,19 @@ def test_a_failing_classifier_ends_the_run_with_an_error_record():
     assert end["reason"] == "failed"
 
 
+def test_a_flowgraph_that_failed_can_run_again():
+    source = blocks.vector_source_c(noise(3 * CPI), tags=[tag(0, "rx_rate", 11e6)])
+    chain = jamrec.recognition_chain(RADAR)
+    records = collecting(chain)
+    flowgraph = gr.top_block()
+    flowgraph.connect(source, chain)
+    flowgraph.run()
+    source.set_data(noise(3 * CPI), [])
+    flowgraph.run()
+    assert [record["reason"] for record in of_type(records, "end")] == ["failed", "finished"]
+    assert chain.failure is None
+
+
 def test_a_failing_subscriber_ends_the_run_and_the_others_hear_why():
     chain = jamrec.recognition_chain(RADAR, outputs=["records"])
     chain.subscribe(lambda batch: 1 / 0)

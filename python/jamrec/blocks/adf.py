@@ -112,7 +112,8 @@ class adf_verdict(RecordWriter):
     def start(self) -> bool:
         if self._concluded:
             self._session = self._new_session()
-            self._started = self._concluded = False
+            self._started = self._concluded = self._aborted = False
+            self.failure = None
             self.finished.clear()
         return True
 
