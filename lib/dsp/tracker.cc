@@ -41,10 +41,11 @@ PullOff Tracker::update(std::int64_t sample_start, const float* returns, int row
     d_returns.clear();
     for (int row = 0; row < rows; ++row) {
         const float* found = returns + row * columns;
-        if (found[2] > 0 && std::isfinite(found[0] + found[1] + found[3])) {
+        if (found[2] > 0 && std::isfinite(found[0] + found[1] + found[2] + found[3])) {
             d_returns.push_back(
                 {wrap((found[0] + off_grid) / geometry.samples_per_cell, geometry.range_period),
-                 geometry.has_doppler ? found[1] * geometry.doppler_period : 0, found[3], row});
+                 geometry.has_doppler ? found[1] * geometry.doppler_period : 0, found[2], found[3],
+                 row});
         }
     }
     d_tracks.update(elapsed / d_stride / geometry.doppler_period, d_returns);

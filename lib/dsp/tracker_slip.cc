@@ -15,9 +15,11 @@ std::optional<Ramp> find_ramp(const Geometry& geometry, const Track& track) {
         // An echo that is not yet resolved beats with it, so the line may be a ragged one.
         const Line line = history.recent(count), late = history.recent(count / 2);
         const double share = late.slope / line.slope;
-        if (line.travel() > 1 && line.rms < 0.45 && share > 0.6 && share < 2 &&
+        // A track that is lost, and takes up another target, has a step and not a ramp.
+        const int first = history.size() - count;
+        const double early_share = history.fit(first, first + count / 2).slope / line.slope;
+        if (line.travel() > 1 && line.rms < 0.45 && share > 0.6 && share < 2 && early_share > 0.2 &&
             std::abs(late.slope) > geometry.min_pull_acceleration()) {
-            const int first = history.size() - count;
             return Ramp{count, history.fit(first, first + min_baseline).value, late.slope};
         }
     }
@@ -25,7 +27,7 @@ std::optional<Ramp> find_ramp(const Geometry& geometry, const Track& track) {
 }
 
 bool on_trial(const Track& track) {
-    return !track.pull && track.solid() && track.hit_rate > 0.7 &&
+    return !track.pull && track.solid() && track.could_be_false() && track.hit_rate > 0.7 &&
            track.jitter < max_jitter * 2 / 3;
 }
 
@@ -35,21 +37,25 @@ bool same_doppler(const Tracks& tracks, const Track& a, const Track& b) {
 
 bool is_artefact(Tracks& tracks, const Track& track) {
     const Geometry& geometry = tracks.geometry();
-    return std::any_of(tracks.begin(), tracks.end(), [&](const Track& source) {
-        const double range = std::abs(tracks.separation(track, source).range);
-        const double sum = track.doppler.position + source.doppler.position;
-        const bool mirrored = std::abs(wrap(sum, geometry.doppler_period)) < 1.5;
-        const double margin_db = source.level_db - track.strength_db();
-        return (margin_db > 3 && range < 1.5) ||
-               (margin_db > 15 && mirrored && range < geometry.pulse_cells);
-    });
+    // An image sweeps the other way, so compression spreads it.
+    const double image_db = 12 + 10 * std::log10(geometry.pulse_cells);
+    return geometry.eclipsed(track.range.position) ||
+           std::any_of(tracks.begin(), tracks.end(), [&](const Track& source) {
+               const double range = std::abs(tracks.separation(track, source).range);
+               const double sum = track.doppler.position + source.doppler.position;
+               const bool mirrored = std::abs(wrap(sum, geometry.doppler_period)) < 1.5;
+               const double margin_db = source.level_db - track.strength_db();
+               return (margin_db > 3 && range < 1.5) ||
+                      (margin_db > image_db && mirrored && range < geometry.pulse_cells);
+           });
 }
 
 bool in_a_crowd(Tracks& tracks, const Track& track) {
     constexpr double comparable_db = 6, patch_cells = 32;
     constexpr int most_comparable = 4; // a formation of three, and its false return
     const auto alike = [&](const Track& other) {
-        return other.row >= 0 && other.level_db > track.level_db - comparable_db &&
+        return (other.row >= 0 || (other.hits >= 4 && other.misses <= 4)) &&
+               other.level_db > track.level_db - comparable_db &&
                same_doppler(tracks, track, other) &&
                std::abs(tracks.separation(track, other).range) < patch_cells;
     };

@@ -33,7 +33,8 @@ std::optional<Ramp> find_ramp(const Geometry& geometry, const Track& track);
 bool on_trial(const Track& track);
 bool same_doppler(const Tracks& tracks, const Track& a, const Track& b);
 
-//! A strong target's rotor lines and I/Q image move with it, at a Doppler that is not its own.
+//! A strong target's rotor lines and I/Q image move with it, at a Doppler that is not its own. An
+//! eclipsed echo is as misleading.
 bool is_artefact(Tracks& tracks, const Track& track);
 
 //! Peaks of clutter come and go, and wander as they beat. Their number gives them away: real

@@ -28,10 +28,12 @@ struct Bend {
     double slipped = 0;      //!< since the knee; 0 unless that is convincing
 };
 
-Bend try_bend(Tracks& tracks, const Track& track, int count) {
+//! With `count` measurements after the knee, of the last `usable`.
+Bend try_bend(Tracks& tracks, const Track& track, int count, int usable) {
     const Geometry& geometry = tracks.geometry();
     const double now = tracks.now();
-    const int size = track.slip.size(), knee = size - count, first = std::max(knee - 3 * count, 0);
+    const int size = track.slip.size(), knee = size - count,
+              first = std::max(knee - 3 * count, size - usable);
     const Bend none{first, knee};
     Line before = track.slip.fit(first, knee);
     const Line after = track.slip.recent(count);
@@ -114,9 +116,10 @@ void test_slip_against_past(Tracks& tracks) {
             continue;
         }
         Bend best{0, 0};
-        for (int count = min_window; count <= track.slip.size() - min_window;
-             count += (count + 3) / 4) {
-            if (const Bend bend = try_bend(tracks, track, count); bend.slipped > best.slipped) {
+        const int usable = track.slip.count_since(track.whole_since);
+        for (int count = min_window; count <= usable - min_window; count += (count + 3) / 4) {
+            if (const Bend bend = try_bend(tracks, track, count, usable);
+                bend.slipped > best.slipped) {
                 best = bend;
             }
         }

@@ -42,6 +42,7 @@ bool contradicts(const Tracks& tracks, const Steady& suspect, const Steady& witn
     const double doubt =
         geometry.slip_bias(std::abs(suspect.range.slope) + std::abs(witness.range.slope));
     if (!on_trial(track) || rate < geometry.min_pull_rate() + doubt ||
+        rate > geometry.max_pull_rate() ||
         rate < 6 * (suspect.slip.slope_error + witness.slip.slope_error) ||
         rate * suspect.slip.span < convincing_cells(rate)) {
         return false;

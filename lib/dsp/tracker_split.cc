@@ -19,7 +19,9 @@ double met_at(const Line& offset) { return offset.time - offset.value / offset.s
 
 //! A false return leaves its target on both axes at once, and a passer-by does not.
 bool together(const Series& offset, int count, double when, double cells) {
-    return std::abs(offset.recent(count).at(when)) < cells || std::abs(offset.earliest()) < cells;
+    const Line line = offset.recent(count);
+    return std::abs(line.at(when)) < cells ||
+           (std::abs(offset.earliest()) < cells && line.travel() > 0.5);
 }
 
 enum class Turn { unseen, no, yes };
@@ -99,11 +101,16 @@ Track* parting_in_range(const Geometry& geometry, const Pair& pair, Track& elder
                          std::abs(doppler.value) < 0.5;
     if (geometry.closing == 0 || emerged) {
         const double bins = wrap(pulled->doppler.position, geometry.doppler_period);
-        return std::abs(bins) > 1.5 || !geometry.has_doppler ? pulled : nullptr;
+        const bool clear = std::abs(bins) > 1.5 || !geometry.has_doppler;
+        // A peak of rain that a target passes comes and goes.
+        const bool steady = std::min(elder.hit_rate, younger.hit_rate) > 0.5;
+        return clear && (steady || emerged) && std::abs(range.slope) < geometry.max_pull_rate()
+                   ? pulled
+                   : nullptr;
     }
     const Line own = pulled->slip.recent(count);
-    return std::abs(geometry.unexplained(slip)) > tolerance && !agree(geometry, own, 0) ? pulled
-                                                                                        : nullptr;
+    const bool honest = agree(geometry, own, 0, geometry.slip_bias(pulled->range.rate) / 3);
+    return std::abs(geometry.unexplained(slip)) > tolerance && !honest ? pulled : nullptr;
 }
 
 //! The false one of two that have been seen to draw apart over their last `count` offsets.
@@ -112,17 +119,19 @@ Track* drawing_apart(const Tracks& tracks, const Pair& pair, Track& elder, Track
     const Geometry& geometry = tracks.geometry();
     const double now = tracks.now();
     // They must have been one return: the elder was there to meet, and the younger was not.
-    const auto split = [&](const Series& offset, double cells, double min_rate) {
+    const auto split = [&](const Series& offset, const Axis& own, double cells, double min_rate) {
         const Line line = offset.recent(count);
         const double sign = std::copysign(1.0, line.slope);
+        // A receiver's filter can give a return a shoulder, whose track the echo then takes over.
+        const auto came_from = [&] { return elder_turn(own, line) == Turn::yes ? -1.8 : -0.7; };
         return parts(offset, count, cells, min_rate, now) && sign * line.at(elder.born - 2) < 1.2 &&
-               sign * offset.earliest() > -0.7;
+               sign * offset.earliest() > came_from();
     };
     Track* pulled = nullptr;
-    if (split(pair.doppler, 0.1, geometry.min_pull_acceleration())) {
+    if (split(pair.doppler, elder.doppler, 0.1, geometry.min_pull_acceleration())) {
         pulled = parting_in_doppler(pair, elder, younger, count);
     }
-    if (!pulled && split(pair.range, 0.5, geometry.min_pull_rate())) {
+    if (!pulled && split(pair.range, elder.range, 0.5, geometry.min_pull_rate())) {
         pulled = parting_in_range(geometry, pair, elder, younger, count);
     }
     return pulled;
@@ -136,7 +145,7 @@ bool left_behind(const Tracks& tracks, const Pair& pair, const Track& elder, con
         return false;
     }
     const std::optional<Ramp> ramp = find_ramp(tracks.geometry(), elder);
-    if (!ramp) {
+    if (!ramp || std::abs(ramp->rate) > tracks.geometry().max_pull_acceleration()) {
         return false;
     }
     const Line offset = pair.doppler.recent(2 * min_window);
@@ -171,8 +180,8 @@ void test_split(Tracks& tracks, const Pair& pair) {
         }
     }
     Track& target = pulled == &elder ? younger : elder;
-    if (!pulled || target.pull || is_artefact(tracks, *pulled) || in_a_crowd(tracks, elder) ||
-        in_a_crowd(tracks, younger)) {
+    if (!pulled || !pulled->could_be_false() || target.pull || is_artefact(tracks, *pulled) ||
+        in_a_crowd(tracks, elder) || in_a_crowd(tracks, younger)) {
         return;
     }
     const double now = tracks.now(), sign = pulled == &elder ? 1 : -1;

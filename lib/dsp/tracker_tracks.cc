@@ -56,6 +56,7 @@ Geometry::Geometry(const Radar& radar) {
     closing = radar.carrier > 0 && radar.pulses >= 8 ? -radar.bandwidth / radar.carrier : 0;
     closing_doubt = (std::abs(radar.offset) + radar.bandwidth / 4) / carrier_hz;
     has_doppler = radar.pulses >= 4;
+    gated = radar.window > 0;
 }
 
 double Track::strength_db() const {
@@ -170,7 +171,12 @@ void Tracks::hit(Track& track, const Plot& found) {
     track.doppler_travel +=
         d_geometry.closing * elapsed * (doppler_before + track.doppler.position) / 2;
     track.slip.push(d_now, track.range.history.latest() - track.doppler_travel);
-    track.level_db += (found.level_db - track.level_db) / std::min(hits, 8);
+    const int memory = std::min(hits, 8);
+    track.level_db += (found.level_db - track.level_db) / memory;
+    track.contrast_db += (found.contrast_db - track.contrast_db) / memory;
+    if (d_geometry.eclipsed(found.range)) {
+        track.whole_since = d_now;
+    }
     track.last_hit = d_now;
     track.misses = 0;
     track.row = found.row;
@@ -186,13 +192,16 @@ void Tracks::start(const Plot& found) {
     track.doppler.history.push(d_now, found.doppler);
     track.slip.push(d_now, found.range);
     track.level_db = found.level_db;
+    track.contrast_db = found.contrast_db;
     track.hits = 1;
     track.row = found.row;
     const auto explains_it = [&](const Track& other) {
         return (other.row < 0 || other.level_db > found.level_db) &&
                separation(track, other).size() < masking_cells;
     };
-    track.sudden = found.level_db > sudden_db && std::none_of(begin(), end(), explains_it);
+    const bool enters = d_geometry.eclipsed(found.range) || d_geometry.eclipsed(found.range - 3);
+    track.sudden =
+        found.level_db > sudden_db && !enters && std::none_of(begin(), end(), explains_it);
     d_tracks.push_back(std::move(track));
 }
 

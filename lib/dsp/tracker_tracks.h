@@ -41,6 +41,7 @@ struct Geometry {
     //! `carrier` may have been given for the baseband's centre, not the chirp's.
     double closing_doubt;
     bool has_doppler; //!< enough pulses to tell Dopplers apart
+    bool gated;
 
     double blind_rate() const { return -closing * doppler_period; }
     //! A range rate less the nearest that Doppler aliasing hides.
@@ -49,6 +50,15 @@ struct Geometry {
     double min_pull_rate() const { return 20 * mps; }
     //! The gentlest of interest is 10 m/s².
     double min_pull_acceleration() const { return 3 * mps2; }
+    //! Past these no gate would follow, so a pull is believed only on the best evidence.
+    double max_pull_rate() const { return 1000 * mps; }
+    double max_pull_acceleration() const { return 300 * mps2; }
+    //! Whether a gated window cuts the echo short. Such a return grows or fades as it moves, and
+    //! is measured badly.
+    bool eclipsed(double range) const {
+        const double to_end = range_period / 2 - wrap(range - range_period / 2, range_period);
+        return gated && to_end < 0.9 * pulse_cells;
+    }
     //! By how much the range rate of a real target may differ from its Doppler's.
     double rate_tolerance() const { return std::min(5 * mps, blind_rate() / 100); }
     //! The slip that a real target at that range rate may keep up, however long we average.
@@ -60,7 +70,7 @@ struct Geometry {
 
 //! One row of the front end's list of returns.
 struct Plot {
-    double range, doppler, level_db;
+    double range, doppler, contrast_db, level_db;
     int row;
 };
 
@@ -88,7 +98,8 @@ struct Track {
     Series slip; //!< range less the distance that Doppler accounts for: a line, if it is real
     double doppler_travel = 0;
     double born = 0, last_hit = 0;
-    double level_db = 0;
+    double whole_since = 0;               //!< when it was last eclipsed
+    double level_db = 0, contrast_db = 0; //!< over the floor, and over its own background
     double hit_rate = 1;
     double jitter = 0; //!< mean square innovation, as a fraction of the gate
     int hits = 0, misses = 0;
@@ -98,6 +109,8 @@ struct Track {
 
     //! Clutter peaks and unrelated scenes chain into tracks too, but ragged ones.
     bool solid() const { return hits >= min_baseline && hit_rate > 0.3 && jitter < max_jitter; }
+    //! A false return stands 3 dB over an echo that could be tracked.
+    bool could_be_false() const { return contrast_db > 16; }
     //! The level that it would have were it not smeared over the cells that it crosses in a CPI.
     double strength_db() const;
     double range_at(double time) const { return range.position + range.rate * (time - last_hit); }

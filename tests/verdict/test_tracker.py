@@ -169,6 +169,28 @@ def test_a_peak_that_wanders_among_others_is_clutter(carrier):
     assert not track([*peaks, wanderer], radar)[0][:, 0].any()
 
 
+@pytest.mark.parametrize(("range_m", "kind"), [(3000, RGPO), (10500, NONE)])
+def test_an_echo_that_a_gated_window_cuts_short_is_not_judged(range_m, kind):
+    radar = RADAR.replace(window=2000)  # 12 km, of which a pulse fills 3
+    echo = target(range_m)
+    assert track([echo, pulled(radar, echo, START, 180)], radar)[0][-1, 0] == kind
+
+
+def test_a_return_too_faint_to_have_captured_a_gate_is_not_false():
+    walker = pulled(RADAR, target(), START, 180, jsr_db=0)
+    returns = sketch(RADAR, [walker, *bystanders()], np.random.default_rng(0))
+    starts = make_frames(RADAR, CPIS)["sample_start"]
+    assert _dsp.Tracker(RADAR.native()).update(returns, starts)[-1, 0] == RGPO
+    returns[..., 2] = returns[..., 2].clip(max=14)
+    assert not _dsp.Tracker(RADAR.native()).update(returns, starts)[:, 0].any()
+
+
+def test_a_strong_target_at_the_opposite_doppler_does_not_excuse_a_pull():
+    echo = target()
+    mirror = target(9900, -60, level_db=62)
+    assert track([echo, pulled(RADAR, echo, START, 180), mirror])[0][-1, 0] == RGPO
+
+
 def crossing(faster_mps, at_cpi=70):
     gained_m = faster_mps * at_cpi * RADAR.pulses * RADAR.pri
     return [target(), target(9000 + gained_m, 60 + faster_mps, level_db=40)]
