@@ -5,17 +5,19 @@ Run it after changing the survey's cues. Then raise the views' version and train
 
 import argparse
 import copy
+import os
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import torch
 from gnuradio.jamrec import _dsp
+from gnuradio.jamrec.evaluation.workers import parallel_map
 from gnuradio.jamrec.simulation import radars, recipes
 from gnuradio.jamrec.simulation.dice import chance, pick
 
 HEADER = Path(__file__).parent.parent / "lib/dsp/ranker_weights.h"
-HIDDEN, STEPS, BATCH = 48, 8000, 128
+FIRST, SECOND, STEPS, BATCH = 64, 32, 40_000, 128
 
 
 def places(index: int) -> np.ndarray:
@@ -47,15 +49,19 @@ def fit(scenes: list[np.ndarray]) -> torch.nn.Sequential:
     members = torch.arange(len(rows)).split(counts.tolist())
     torch.manual_seed(0)
     network = torch.nn.Sequential(
-        torch.nn.Linear(_dsp.CUES, HIDDEN), torch.nn.ReLU(), torch.nn.Linear(HIDDEN, 1)
+        torch.nn.Linear(_dsp.CUES, FIRST),
+        torch.nn.ReLU(),
+        torch.nn.Linear(FIRST, SECOND),
+        torch.nn.ReLU(),
+        torch.nn.Linear(SECOND, 1),
     )
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.03, total_steps=STEPS)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.015, total_steps=STEPS)
     for _ in range(STEPS):
         chosen = torch.randint(len(scenes), (BATCH,))
         batch = rows[torch.cat([members[scene] for scene in chosen])]
         owners = torch.repeat_interleave(counts[chosen])
-        odds, shown = network(batch[:, :-1])[:, 0].exp(), batch[:, -1]
+        odds, shown = network(batch[:, :-1])[:, 0].clamp(max=30).exp(), batch[:, -1]
         best = torch.zeros(BATCH).scatter_reduce(0, owners, shown, "amax")
         right = (1 - best).index_add(0, owners, odds * shown**2) + 1e-6
         optimizer.zero_grad()
@@ -66,10 +72,13 @@ def fit(scenes: list[np.ndarray]) -> torch.nn.Sequential:
 
 
 def header(network: torch.nn.Sequential) -> str:
-    inputs, biases, outputs, bias = network.parameters()
-    tables = {"inputs": inputs.T, "biases": biases, "outputs": outputs, "bias": bias}
+    tables = {
+        f"{name}_{kind}": table.t()
+        for name, layer in zip(("first", "second", "last"), network[::2], strict=True)
+        for kind, table in layer.named_parameters()
+    }
     lines = [
-        f"constexpr float {name}[] = {{{', '.join(f'{x:.4f}' for x in table.flatten())}}};"
+        f"constexpr float {name}[] = {{{', '.join(f'{x:.3f}' for x in table.flatten())}}};"
         for name, table in tables.items()
     ]
     opening = "// Written by scripts/fit_ranker.py.\n#pragma once\n\n"
@@ -78,8 +87,8 @@ def header(network: torch.nn.Sequential) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", type=int, default=12_000, help="about 5 ms each")
-    scenes = map(places, range(parser.parse_args().scenes))
+    parser.add_argument("--scenes", type=int, default=50_000, help="about 5 ms each")
+    scenes = parallel_map(places, range(parser.parse_args().scenes), os.cpu_count() or 1)
     HEADER.write_text(header(fit([scene for scene in scenes if len(scene)])))
     subprocess.run(["clang-format", "-i", HEADER], check=True)
 

@@ -72,7 +72,8 @@ void Analysis::run(const cf32* cpi, const Layout& layout, float* item) {
                              sum(map.diffuse_spectrum.data(), size) / size * scan.power,
                              pooled_kurtosis(doppler.envelope),
                              std::abs(scan.dc),
-                             double(doppler.lobe)};
+                             double(doppler.lobe),
+                             map.tones * scan.power};
     std::copy(std::begin(levels), std::end(levels), item + layout.offset("levels"));
 
     float* spectrum = item + layout.offset("spectrum");

@@ -11,6 +11,7 @@ namespace {
 using namespace shape;
 
 constexpr int gate_cells = 96; // of the window whose spectrum is the peak's own
+constexpr int most_looks = 24;
 
 // Four pulse widths hold all that compresses into a tile.
 int segment_size(const Radar& radar) {
@@ -47,7 +48,7 @@ AnchorView::AnchorView(const Radar& radar, const DopplerRows& doppler, const Ran
       d_filter(PulseFilters(radar, d_forward.size()).phase_only), d_segment(d_forward.size()),
       d_spectrum(d_forward.size()), d_band(d_inverse.size()), d_compressed(d_inverse.size()),
       d_around(std::max(tile_delays * d_group * d_stft.hop() + d_stft.span(), d_gate.span()) + 2),
-      d_power(std::max(d_forward.size(), d_inverse.size())),
+      d_power(std::max({d_forward.size(), d_inverse.size(), 2 * radar.pulse_samples()})),
       d_frames(std::max(tile_delays * d_group * d_stft.size(), d_gate.size())) {
     for (cf32& h : d_filter) {
         h /= d_forward.size();
@@ -59,11 +60,10 @@ void AnchorView::extract(const Anchor& anchor) {
     const double delay = anchor.column * d_map.decimation;
     const int start = std::floor(delay - 1.5 * d_radar.pulse_samples()), size = d_segment.size();
     d_lead = delay - start;
-    std::fill(d_segment.begin(), d_segment.end(), cf32());
-    for (int row = 0; row < d_map.rows; ++row) {
-        if (anchor.weights[row] != cf32()) {
-            d_doppler.add_row(row, std::conj(anchor.weights[row]), start, size, d_segment.data());
-        }
+    if (anchor.beam && anchor.beam->is_remainder()) {
+        unroll(anchor.beam->raw.data(), anchor.beam->raw.size(), start, size, d_segment.data());
+    } else {
+        d_doppler.combine(anchor.weights, start, size, d_segment.data());
     }
 }
 
@@ -75,12 +75,8 @@ void AnchorView::compress() {
     filter_band(d_spectrum, d_filter, centre, half, d_band);
     d_inverse(d_band.data(), d_compressed.data());
     const int count = d_around.size();
-    int from = wrap(std::lround(d_lead * out_size / size) - count / 2, out_size);
-    for (int done = 0; done < count; from = 0) {
-        const int run = std::min(count - done, out_size - from);
-        std::copy_n(&d_compressed[from], run, &d_around[done]);
-        done += run;
-    }
+    const int from = std::lround(d_lead * out_size / size) - count / 2;
+    unroll(d_compressed.data(), out_size, from, count, d_around.data());
 }
 
 float AnchorView::coherent_tile(float* out) {
@@ -150,6 +146,21 @@ void AnchorView::raw_cuts(float* cuts, Scalars& scalars) {
     scalars.put_soft(moments.kurtosis() - 1, 0.3f);
 }
 
+// Slices that take a new phase on every pulse show their gaps only in the mean over many rows.
+void AnchorView::fine_diffuse_cut(double delay, float* out) {
+    const int count = 1.2 * d_radar.pulse_samples(), step = (d_map.rows - 1) / most_looks + 1;
+    std::fill_n(d_power.begin(), count, 0.f);
+    for (int row = 0; row < d_map.rows; row += d_doppler.diffuse[row] ? step : 1) {
+        if (d_doppler.diffuse[row]) {
+            each_turn(delay, count, d_radar.row_length(), [&](int at, int run, int done) {
+                add_power(d_doppler.row(row) + at, &d_power[done], run);
+            });
+        }
+    }
+    resample_mean(d_power.data(), count, {-0.5, double(count) / cut_points, cut_points}, out);
+    amplitude_scale(out, cut_points);
+}
+
 void AnchorView::write(const Anchor& anchor, const Anchor& first, float* tiles, float* cuts,
                        Scalars scalars) {
     scalars.take(3)[anchor.kind] = 1;
@@ -178,6 +189,7 @@ void AnchorView::write(const Anchor& anchor, const Anchor& first, float* tiles, 
     d_map_cuts.along_range(anchor, cuts, scalars);
     if (anchor.kind == Anchor::diffuse || (anchor.beam && anchor.beam->wide)) {
         d_map_cuts.along_diffuse_range(anchor, d_doppler.diffuse, cuts);
+        fine_diffuse_cut(delay, cut(cuts, fine_diffuse_envelope));
     }
     d_map_cuts.across_doppler(anchor, cut(cuts, doppler), scalars);
     scalars.put(anchor.beam && anchor.beam->wide);

@@ -20,6 +20,7 @@ private:
     float coherent_tile(float* out);
     void compressed_cuts(float* cuts, Scalars& scalars);
     void raw_cuts(float* cuts, Scalars& scalars);
+    void fine_diffuse_cut(double delay, float* out);
 
     const Radar& d_radar;
     const DopplerRows& d_doppler;

@@ -10,6 +10,9 @@ namespace gr::jamrec::dsp {
 namespace {
 
 constexpr float least_score = 1e-3f;
+// Each anchor costs the network time, so those past the usual number have to be likelier.
+constexpr std::size_t usual_anchors = 4;
+constexpr float least_extra_score = 5e-3f;
 
 // The beam that holds most of a return, if one holds more than is left of it.
 const Beam* beam_of(const Return& r, const RangeDopplerMap& map, const Peeler& peeler) {
@@ -57,7 +60,7 @@ std::vector<Anchor> choose_anchors(const RangeDopplerMap& map, const DopplerRows
                                            [](auto& a, auto& b) { return a.score < b.score; });
         const Anchor next = *best;
         candidates.erase(best);
-        if (next.score < least_score) {
+        if (next.score < (chosen.size() < usual_anchors ? least_score : least_extra_score)) {
             break;
         }
         if (showing(next) != chosen.end()) {
@@ -78,12 +81,12 @@ std::vector<Anchor> choose_anchors(const RangeDopplerMap& map, const DopplerRows
     for (const Return& r : returns) {
         const bool clearest = &r == &returns.front();
         if (!clearest &&
-            (r.contrast() < detection_threshold(map) || chosen.size() == shape::anchors)) {
+            (r.contrast() < detection_threshold(map) || chosen.size() >= usual_anchors)) {
             break;
         }
         Anchor point{Anchor::point, r.column, r.row, 0, 0, beam_of(r, map, peeler)};
         auto place = showing(point);
-        if (place == chosen.end() && chosen.size() < shape::anchors) {
+        if (place == chosen.end() && chosen.size() < usual_anchors) {
             point.row_level = survey.row_level(point);
             place = chosen.insert(place, point);
         }

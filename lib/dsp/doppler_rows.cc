@@ -187,13 +187,15 @@ void DopplerRows::find_diffuse() {
     diffuse[std::min_element(powers.begin(), powers.end()) - powers.begin()] = true;
 }
 
-void DopplerRows::add_row(int index, cf32 gain, int start, int count, cf32* out) const {
-    for (int at = wrap(start, d_length); count > 0; at = 0) {
-        const int run = std::min(count, d_length - at);
-        add_scaled(row(index) + at, gain, out, run);
-        out += run;
-        count -= run;
-    }
+void DopplerRows::combine(const Weights& weights, int start, int count, cf32* out) const {
+    std::fill_n(out, count, 0);
+    each_turn(start, count, d_length, [&](int at, int run, int done) {
+        for (int index = 0; index < d_pulses; ++index) {
+            if (weights[index] != cf32()) {
+                add_scaled(row(index) + at, std::conj(weights[index]), out + done, run);
+            }
+        }
+    });
 }
 
 float DopplerRows::correlation(int bins) const {

@@ -5,10 +5,13 @@
 
 namespace gr::jamrec::dsp {
 
+//! A weight for each Doppler row. Their sum is a filter across pulses.
+using Weights = std::vector<cf32>;
+
 //! Second and fourth moments of the envelope over one stretch of range, all pulses together.
 struct Moments {
     float second = 0, fourth = 0;
-    float lagged = 0; //!< mean product of the powers of samples `most_lanes` apart
+    float lagged = 0; //!< mean product of the powers of samples a little apart
 
     //! 1 for a constant envelope, 2 for Gaussian noise.
     float kurtosis() const { return second > 1e-15f ? fourth / (second * second) : 2; }
@@ -30,8 +33,8 @@ public:
     void transform(const cf32* rows, float gain);
 
     const cf32* row(int index) const { return &d_rows[std::size_t(index) * d_pitch]; }
-    //! Adds `gain` times `count` samples of a row from `start`, going round the row.
-    void add_row(int index, cf32 gain, int start, int count, cf32* out) const;
+    //! `count` samples from `start`, going round, of the rows times their weights' conjugates.
+    void combine(const Weights& weights, int start, int count, cf32* out) const;
     //! A row's signed Doppler bin.
     int signed_bin(int row) const { return row < (d_pulses + 1) / 2 ? row : row - d_pulses; }
     //! What a row gets of a line that lies `bins` above it, up to a phase common to all rows.

@@ -14,7 +14,7 @@ using namespace shape;
 class CpiViews : public FrontEnd {
 public:
     CpiViews(const Radar& radar, const std::vector<float>& background_spectrum, Effort effort)
-        : d_analysis(radar, effort), d_peeler(d_analysis.map, d_analysis.doppler),
+        : d_analysis(radar, effort), d_peeler(d_analysis.radar, d_analysis.map, d_analysis.doppler),
           d_survey(d_analysis.map, d_analysis.doppler, d_peeler),
           d_diffuse(d_analysis.radar, d_analysis.map),
           d_anchor(d_analysis.radar, d_analysis.doppler, d_analysis.map, d_diffuse, effort),

@@ -40,7 +40,7 @@ int Layout::offset(const std::string& name) const {
 }
 
 const Layout& layout_of(const std::string& format) {
-    static const Layout cpi = lay_out(2, {{"pc_tf", {anchors, 2, tile_bands, tile_delays}},
+    static const Layout cpi = lay_out(3, {{"pc_tf", {anchors, 2, tile_bands, tile_delays}},
                                           {"rd", {anchors, cuts, 1, cut_points}},
                                           {"anchor", {anchors, anchor_scalars}},
                                           {"scene", {scene_scalars}}});

@@ -8,10 +8,10 @@
 namespace gr::jamrec::dsp {
 
 namespace shape {
-constexpr int anchors = 4;
+constexpr int anchors = 6;
 constexpr int tile_bands = 24, tile_delays = 64;
-constexpr int cuts = 12, cut_points = 128;
-constexpr int anchor_scalars = 76;
+constexpr int cuts = 13, cut_points = 128;
+constexpr int anchor_scalars = 84;
 constexpr int scene_scalars = 896;
 constexpr int paper_side = 224;
 constexpr int returns = 32;

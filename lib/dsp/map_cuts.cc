@@ -9,8 +9,10 @@ using shape::cut_points;
 void MapCuts::along_range(const Anchor& anchor, float* cuts, Scalars& scalars) {
     const int columns = d_map.columns;
     const float floor = d_map.cfar.floor();
-    d_map.combine(anchor.weights, d_row.data());
-    power(d_row.data(), d_power.data(), columns);
+    if (!anchor.beam) {
+        d_map.combine(anchor.weights, d_row.data());
+    }
+    power(anchor.beam ? anchor.beam->samples.data() : d_row.data(), d_power.data(), columns);
     resample_max(d_power.data(), columns, Axis::centred(anchor.column, columns, cut_points),
                  cut(cuts, whole_range));
     scalars.put(log_scale(cut(cuts, whole_range), cut_points, 4 * floor) / 30);

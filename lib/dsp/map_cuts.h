@@ -20,6 +20,7 @@ enum Cut {
     doppler,
     fine_diffuse_range,
     diffuse_range,
+    fine_diffuse_envelope,
 };
 
 inline float* cut(float* cuts, Cut which) { return cuts + which * shape::cut_points; }

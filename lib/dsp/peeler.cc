@@ -7,16 +7,18 @@
 namespace gr::jamrec::dsp {
 namespace {
 
-constexpr int most_beams = 20, most_of_clutter = 5;
+constexpr int most_beams = 20, most_of_clutter = 5, most_remainders = 6;
 constexpr int most_passes = 5;       // over the map, in rows: this bounds a busy scene's cost
 constexpr float worth_peeling = 300; // a peak over the floor
 constexpr float clutter_contrast = 30;
+constexpr float worth_cancelling = 100; // a raw pulse over the floor
 
 } // namespace
 
-Peeler::Peeler(const RangeDopplerMap& map, const DopplerRows& doppler)
-    : d_map(map), d_doppler(doppler), d_blocks(map.cfar), d_pitch(d_blocks.blocks() * Cfar::block),
-      d_beams(most_beams), d_maxima(d_blocks.blocks()) {}
+Peeler::Peeler(const Radar& radar, RangeDopplerMap& map, const DopplerRows& doppler)
+    : d_map(map), d_doppler(doppler), d_canceller(radar), d_length(radar.row_length()),
+      d_blocks(map.cfar), d_pitch(d_blocks.blocks() * Cfar::block),
+      d_beams(most_beams + most_remainders), d_maxima(d_blocks.blocks()) {}
 
 const cf32* Peeler::row(int index) const {
     index = wrap(index, d_map.rows);
@@ -91,6 +93,7 @@ Weights Peeler::steer(float bin) const {
 
 void Peeler::form(const Weights& pattern, Beam& beam) {
     beam.samples.assign(d_pitch, 0);
+    beam.raw.clear(), beam.left = 1;
     const int block = beam.column / Cfar::block, half = d_map.window_blocks();
     float all = 0;
     for (int k = 0; k < d_map.rows; ++k) {
@@ -144,6 +147,38 @@ void Peeler::pass_over(int block) {
     }
 }
 
+// Whether a beam is mostly one strong point.
+bool Peeler::hides_much(const Beam& beam) const {
+    const auto within = [&](float columns) {
+        return energy_around(beam.samples.data(), d_map.columns, beam.column, std::ceil(columns));
+    };
+    const float point = within(2.5f * d_map.cell);
+    return point >
+               worth_cancelling * d_blocks.floor() * d_map.pulse * d_map.cell * d_map.decimation &&
+           point > 0.8f * within(0.7f * d_map.pulse);
+}
+
+bool Peeler::make_remainder(const Beam& whole, Beam& rest) {
+    const auto size = [&](int side) {
+        return std::abs(whole.samples[wrap(whole.column + side, d_map.columns)]);
+    };
+    const float column = whole.column + vertex(size(-1), size(0), size(1));
+    rest.raw.resize(d_length);
+    d_doppler.combine(whole.weights, 0, d_length, rest.raw.data());
+    rest.left = d_canceller(rest.raw.data(), std::lround(column * d_map.decimation));
+    if (rest.left > 0.25f) {
+        return false;
+    }
+    rest.weights = whole.weights;
+    rest.column = whole.column, rest.bin = whole.bin;
+    rest.share = whole.share, rest.wide = whole.wide;
+    rest.samples.resize(std::max(d_map.padded_columns(), d_pitch));
+    d_map.compress(rest.raw.data(), rest.samples.data());
+    rest.means.resize(d_blocks.blocks());
+    d_blocks.summarise(rest.samples.data(), rest.means.data(), d_maxima.data());
+    return true;
+}
+
 void Peeler::update() {
     const int rows = d_map.rows, blocks = d_blocks.blocks();
     d_blocks = d_map.cfar;
@@ -187,6 +222,9 @@ void Peeler::update() {
         scale(beam.samples.data(), std::sqrt(gain), d_map.columns);
         scale(beam.weights.data(), std::sqrt(gain), rows);
         ++d_count;
+    }
+    for (int i = 0, wholes = d_count; i < wholes && d_count < wholes + most_remainders; ++i) {
+        d_count += hides_much(d_beams[i]) && make_remainder(d_beams[i], d_beams[d_count]);
     }
 }
 

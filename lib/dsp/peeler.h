@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dsp/pulse_canceller.h"
 #include "dsp/range_doppler_map.h"
 
 namespace gr::jamrec::dsp {
@@ -13,16 +14,23 @@ struct Beam {
     bool wide = false; //!< whether the source fills Doppler, as one that changes every pulse does
     Buffer<cf32> samples;
     std::vector<float> means; //!< power by block
+
+    //! A remainder is another beam less the pulse at its peak, which only its raw row can show.
+    Buffer<cf32> raw;
+    float left = 1; //!< of the energy where that pulse was
+
+    bool is_remainder() const { return !raw.empty(); }
 };
 
 //! Takes the strong sources out of a map, strongest first.
 //!
 //! Whatever sends the same waveform on every pulse has one pattern across Doppler at all ranges,
 //! however its gain changes. Projecting out the pattern at its peak removes its skirts and range
-//! sidelobes too, and leaves each source in a beam that no stronger one reaches.
+//! sidelobes too, and leaves each source in a beam that no stronger one reaches. What shares a
+//! strong pulse's Doppler lies under its range sidelobes, and is seen in its beam's remainder.
 class Peeler {
 public:
-    Peeler(const RangeDopplerMap& map, const DopplerRows& doppler);
+    Peeler(const Radar& radar, RangeDopplerMap& map, const DopplerRows& doppler);
 
     void update();
 
@@ -43,9 +51,13 @@ private:
     void form(const Weights& pattern, Beam& beam);
     void subtract(const Weights& pattern, const Beam& beam);
     void pass_over(int block);
+    bool hides_much(const Beam& beam) const;
+    bool make_remainder(const Beam& whole, Beam& rest);
 
-    const RangeDopplerMap& d_map;
+    RangeDopplerMap& d_map;
     const DopplerRows& d_doppler;
+    PulseCanceller d_canceller;
+    int d_length;
     Cfar d_blocks;
     int d_pitch, d_count = 0;
     std::vector<Beam> d_beams;

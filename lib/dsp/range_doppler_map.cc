@@ -61,12 +61,14 @@ RangeDopplerMap::RangeDopplerMap(const Radar& radar, Effort effort)
     spectrogram.resize(std::size_t(frames) * frame_size);
 }
 
-// A spur would raise its Doppler rows at every range. In their spectra it is one line.
-void RangeDopplerMap::notch_tones() {
+// A spur would raise its Doppler rows at every range. In their spectra it is one line. Returns
+// the energy that was taken out.
+float RangeDopplerMap::notch_tones() {
     constexpr int most_tones = 3, core = 2, around = 40;
     constexpr float contrast = 60; // more than evenly spaced false targets reach
     const int size = d_spectrum.size();
     power(d_spectrum.data(), d_power.data(), size);
+    float notched = 0;
     for (int tone = 0; tone < most_tones && size > 4 * around; ++tone) {
         const int peak = index_of_largest(d_power.data(), size);
         float level = 0;
@@ -76,15 +78,40 @@ void RangeDopplerMap::notch_tones() {
                 std::max(level, sum_around(d_power.data(), size, centre, half) / (2 * half + 1));
         }
         if (!(d_power[peak] > contrast * level)) {
-            return;
+            break;
         }
         // Where the row was lengthened for its FFT, the line falls between bins and has a skirt.
         const int reach = size > d_length ? 2 * core : 0;
         each_run(peak, reach, size, [&](int first, int count) {
+            notched += sum(&d_power[first], count);
             std::fill_n(&d_spectrum[first], count, 0);
             std::fill_n(&d_power[first], count, 0);
         });
     }
+    return notched;
+}
+
+// Fills the spectrum, and returns the samples as they were transformed.
+const cf32* RangeDopplerMap::transform(const cf32* samples) {
+    const int size = d_forward.size();
+    if (size > d_length) {
+        unroll(samples, d_length, 0, size, d_samples.data());
+        samples = d_samples.data();
+    }
+    d_forward(samples, d_spectrum.data());
+    return samples;
+}
+
+void RangeDopplerMap::filter(cf32* out) {
+    const int half = std::min<int>(d_forward.size() / 2, d_band.size() / (2 * cell) + 1);
+    filter_band(d_spectrum, d_filter, d_centre, half, d_band);
+    d_inverse(d_band.data(), out);
+}
+
+void RangeDopplerMap::compress(const cf32* samples, cf32* out) {
+    transform(samples);
+    notch_tones();
+    filter(out);
 }
 
 void RangeDopplerMap::operator()(const DopplerRows& doppler) {
@@ -92,17 +119,10 @@ void RangeDopplerMap::operator()(const DopplerRows& doppler) {
         std::fill(sums->begin(), sums->end(), 0.f);
     }
     const int size = d_forward.size();
-    const int half = std::min<int>(size / 2, d_band.size() / (2 * cell) + 1);
     int diffuse_rows = 0, next_look = 0;
+    tones = 0;
     for (int index = 0; index < rows; ++index) {
-        const cf32* samples = doppler.row(index);
-        if (size > d_length) {
-            for (int done = 0; done < size; done += d_length) {
-                std::copy_n(samples, std::min(d_length, size - done), &d_samples[done]);
-            }
-            samples = d_samples.data();
-        }
-        d_forward(samples, d_spectrum.data());
+        const cf32* samples = transform(doppler.row(index));
         if (!doppler.diffuse[index]) {
             add_power(d_spectrum.data(), coherent_spectrum.data(), size);
         } else if (index >= next_look) {
@@ -113,10 +133,9 @@ void RangeDopplerMap::operator()(const DopplerRows& doppler) {
             next_look = index + std::min(doppler.lobe, 2);
         }
         if (!doppler.diffuse[index] || rows < 8) { // among so few, even the quietest may hold one
-            notch_tones();
+            tones += notch_tones() / (float(size) * size * rows);
         }
-        filter_band(d_spectrum, d_filter, d_centre, half, d_band);
-        d_inverse(d_band.data(), row(index));
+        filter(row(index));
         cfar.measure(index, row(index));
     }
     d_stft.take(frames, spectrogram.data());

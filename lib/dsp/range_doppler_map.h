@@ -7,9 +7,6 @@
 
 namespace gr::jamrec::dsp {
 
-//! A weight for each Doppler row. Their sum is a filter across pulses.
-using Weights = std::vector<cf32>;
-
 //! Compresses every Doppler row, and takes from each what the views need while it is in the cache.
 //! The map is complex, mixed to the chirp's centre, and sampled little finer than a range cell.
 class RangeDopplerMap {
@@ -26,6 +23,9 @@ public:
     }
     //! out[columns] = the sum of each row times its weight's conjugate.
     void combine(const Weights& weights, cf32* out) const;
+    //! Compresses one raw row that holds returns. `out` has room for `padded_columns()`.
+    void compress(const cf32* samples, cf32* out);
+    int padded_columns() const { return d_pitch + d_inverse.size(); }
     //! Blocks either side of a place that make a window 1.4 pulse widths long.
     int window_blocks() const {
         return std::min<int>(std::ceil(0.7 * pulse / Cfar::block), (cfar.blocks() - 1) / 2);
@@ -46,9 +46,13 @@ public:
     const int frame_size, frames;
     //! Independent looks in one value of the diffuse spectrum or spectrogram.
     float looks = 1;
+    //! The power per sample of the tones that were notched out.
+    float tones = 0;
 
 private:
-    void notch_tones();
+    const cf32* transform(const cf32* samples);
+    float notch_tones();
+    void filter(cf32* out);
 
     int d_length, d_pitch, d_centre;
     Fft d_forward, d_inverse;

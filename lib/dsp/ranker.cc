@@ -6,21 +6,31 @@
 #include <cmath>
 
 namespace gr::jamrec::dsp {
+namespace {
 
-float odds_of_jamming(const Cues& cues) {
-    constexpr std::size_t width = std::size(ranker::biases);
-    static_assert(std::size(ranker::inputs) == Cues().size() * width, "fit the ranker again");
-    float hidden[width], logit = ranker::bias[0];
-    std::copy_n(ranker::biases, width, hidden);
-    for (std::size_t cue = 0; cue < cues.size(); ++cue) {
+// Inputs are raised to `least`: 0 is a ReLU.
+template <std::size_t inputs, std::size_t size, std::size_t width>
+std::array<float, width> layer(const std::array<float, inputs>& x, const float (&weights)[size],
+                               const float (&biases)[width], float least = 0) {
+    static_assert(size == inputs * width, "fit the ranker again");
+    std::array<float, width> out;
+    std::copy_n(biases, width, out.begin());
+    for (std::size_t input = 0; input < inputs; ++input) {
+        const float value = std::max(x[input], least);
         for (std::size_t i = 0; i < width; ++i) {
-            hidden[i] += cues[cue] * ranker::inputs[cue * width + i];
+            out[i] += value * weights[input * width + i];
         }
     }
-    for (std::size_t i = 0; i < width; ++i) {
-        logit += std::max(hidden[i], 0.f) * ranker::outputs[i];
-    }
-    return std::exp(std::clamp(logit, -30.f, 30.f));
+    return out;
+}
+
+} // namespace
+
+float odds_of_jamming(const Cues& cues) {
+    using namespace ranker;
+    const auto first = layer(cues, first_weight, first_bias, -INFINITY);
+    const auto last = layer(layer(first, second_weight, second_bias), last_weight, last_bias);
+    return std::exp(std::clamp(last[0], -30.f, 30.f));
 }
 
 } // namespace gr::jamrec::dsp

@@ -11,7 +11,8 @@ constexpr int map_rows = 8, map_columns = 32;
 
 SceneView::SceneView(const Analysis& analysis, const DiffuseView& diffuse,
                      const std::vector<float>& background_spectrum)
-    : d_analysis(analysis), d_diffuse(diffuse), d_spectra(analysis, background_spectrum) {}
+    : d_analysis(analysis), d_diffuse(diffuse), d_spectra(analysis, background_spectrum),
+      d_quiet(analysis) {}
 
 void SceneView::write_radar(Scalars& out) const {
     const Radar& radar = d_analysis.radar;
@@ -147,6 +148,8 @@ void SceneView::write(Scalars out) {
     d_spectra.write(out);
     write_returns(out);
     write_bursts(out);
+    d_quiet.write(out);
+    d_spectra.write_between_pulses(out);
 }
 
 } // namespace gr::jamrec::dsp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dsp/diffuse_view.h"
+#include "dsp/quiet_view.h"
 #include "dsp/spectrum_view.h"
 
 namespace gr::jamrec::dsp {
@@ -22,6 +23,7 @@ private:
     const Analysis& d_analysis;
     const DiffuseView& d_diffuse;
     SpectrumView d_spectra;
+    QuietView d_quiet;
 };
 
 } // namespace gr::jamrec::dsp

@@ -31,9 +31,8 @@ SpectrumView::SpectrumView(const Analysis& analysis, const std::vector<float>& b
     }
 }
 
-Axis SpectrumView::frequencies(double span, int count) const {
+Axis SpectrumView::frequencies(double span, int count, double size) const {
     const Radar& radar = d_analysis.radar;
-    const double size = d_spectrum.size();
     return Axis::centred(radar.offset / radar.sample_rate * size, radar.sweep * span * size, count);
 }
 
@@ -123,6 +122,33 @@ void SpectrumView::write(Scalars& out) {
         }
         out.put_ratio(largest(powers, rate_points) / (size * map.cfar.floor()));
         out.put_ratio(sum(spectrum, size) / size);
+    }
+}
+
+void SpectrumView::write_between_pulses(Scalars& out) const {
+    constexpr int points = 16, most_frames = 96;
+    const RangeDopplerMap& map = d_analysis.map;
+    const int size = map.frame_size, step = (map.frames - 1) / most_frames + 1;
+    std::vector<float> totals, spectrum(size);
+    for (int frame = 0; frame < map.frames; frame += step) {
+        totals.push_back(sum(&map.spectrogram[std::size_t(frame) * size], size));
+    }
+    const float median = quantile(totals, 0.5);
+    int frames = 0;
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+        if (totals[i] <= median) {
+            add(&map.spectrogram[i * step * size], spectrum.data(), size);
+            ++frames;
+        }
+    }
+    const float mean = sum(spectrum.data(), size) / size + 1e-12f;
+    out.put_ratio(mean / (std::max(frames, 1) * map.cfar.floor()));
+    float powers[points];
+    for (const double span : {band_span / d_analysis.radar.cell_samples(), 1.0}) {
+        resample_mean(spectrum.data(), size, frequencies(span, points, size), powers);
+        for (const float power : powers) {
+            out.put(std::max(decibels(power / mean), -30.f) / 5);
+        }
     }
 }
 

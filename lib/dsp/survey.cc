@@ -136,6 +136,52 @@ void Survey::write_surroundings(const Anchor& at, float energy, Scalars& out) co
     out.put_soft(std::min(widths, 2.f), 0.03f);
 }
 
+// A target fills the band evenly, which sets how alike its neighbouring columns are; slices and
+// teeth do not. False targets and lines stand out from their window, as clutter does not.
+void Survey::write_texture(const Trace& trace, const Anchor& at, Scalars& out) const {
+    const int columns = d_map.columns;
+    const auto likeness = [&](int half, int lag) {
+        cf32 lagged = 0;
+        each_run(at.column, half, columns, [&](int first, int count) {
+            const cf32* x = trace.samples + first;
+            lagged += inner(x + lag, x, std::max(std::min(count, columns - first - lag), 0));
+        });
+        return lagged / (energy_around(trace.samples, columns, at.column, half) + 1e-30f);
+    };
+    const int near = std::ceil(5 * d_map.cell);
+    for (const cf32 value : {likeness(near, 1), likeness(near, 2), likeness(d_window / 2, 1)}) {
+        out.put(3 * value.real());
+        out.put_soft(std::abs(value.imag()), 0.05f);
+    }
+    float tops[4] = {}, before = 0;
+    const int block = int(at.column) / Cfar::block;
+    for (int apart = -d_half; apart <= d_half; ++apart) {
+        float mean = trace.means[wrap(block + apart, d_blocks)];
+        before += apart < 0 ? mean : apart > 0 ? -mean : 0;
+        for (float& top : tops) {
+            if (mean > top) {
+                std::swap(mean, top);
+            }
+        }
+    }
+    out.put_ratio((tops[1] + at.row_level) / (tops[0] + at.row_level));
+    out.put_ratio((tops[3] + at.row_level) / (tops[0] + at.row_level));
+    out.put_ratio(1 + tops[3] / at.row_level);
+    out.put_soft(before / (tops[0] + at.row_level), 0.02f);
+}
+
+// What a canceller leaves of a pulse lies at that pulse's range, and far under it.
+void Survey::write_cancelled(const Anchor& at, Scalars& out) const {
+    if (!at.beam || !at.beam->is_remainder()) {
+        return;
+    }
+    const float apart = circular(at.column, at.beam->column, d_map.columns);
+    out.put(1);
+    out.put_ratio(at.beam->left);
+    out.put_soft(std::abs(apart) / d_map.cell, 4);
+    out.put(std::clamp(apart / d_map.pulse, -1.5f, 1.5f));
+}
+
 Anchor Survey::describe(const Trace& trace, Anchor::Kind kind, int column, float level) const {
     const Beam* beam = trace.beam;
     const Line line = beam ? Line{beam->bin, beam->share} : line_at(trace.row, column);
@@ -158,6 +204,8 @@ Anchor Survey::describe(const Trace& trace, Anchor::Kind kind, int column, float
     const float energy = window(trace.means, column / Cfar::block);
     write_shape(trace, anchor, energy - level * d_window, out);
     write_surroundings(anchor, energy + 0.1f * level * d_window, out);
+    write_texture(trace, anchor, out);
+    write_cancelled(anchor, out);
     anchor.score = odds_of_jamming(anchor.cues);
     return anchor;
 }

@@ -40,6 +40,8 @@ private:
     Anchor describe(const Trace& trace, Anchor::Kind kind, int column, float level) const;
     void write_shape(const Trace& trace, const Anchor& at, float excess, Scalars& out) const;
     void write_surroundings(const Anchor& at, float energy, Scalars& out) const;
+    void write_texture(const Trace& trace, const Anchor& at, Scalars& out) const;
+    void write_cancelled(const Anchor& at, Scalars& out) const;
     float foreign_energy(const cf32* samples, const Anchor& at) const;
     float level(const float* means) const;
     float window(const float* means, int block) const;

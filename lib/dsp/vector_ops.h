@@ -47,6 +47,21 @@ void each_run(int centre, int half, int n, Visit visit) {
     }
 }
 
+//! Calls visit(at, run, done) for `count` places from `start` on a circle of n, which they may go
+//! round more than once.
+template <class Visit>
+void each_turn(int start, int count, int n, Visit visit) {
+    for (int at = wrap(start, n), done = 0; done < count; done += n - at, at = 0) {
+        visit(at, std::min(count - done, n - at), done);
+    }
+}
+
+//! out = `count` samples from `start` of a circle of n.
+inline void unroll(const cf32* x, int n, int start, int count, cf32* out) {
+    each_turn(start, count, n,
+              [&](int at, int run, int done) { std::copy_n(x + at, run, out + done); });
+}
+
 //! Sums over centre +- half on a circle of n.
 float sum_around(const float* x, int n, int centre, int half);
 float energy_around(const cf32* x, int n, int centre, int half);

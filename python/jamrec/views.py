@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .radar import Radar
 
 FORMATS = ("cpi", "paper")
-LEVELS = ("non_finite", "clipped", "power", "floor", "diffuse", "kurtosis", "dc", "taper")
+LEVELS = ("non_finite", "clipped", "power", "floor", "diffuse", "kurtosis", "dc", "taper", "tones")
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,14 @@ def test_a_jammer_is_seen_through_a_target_40_db_stronger_at_its_range(fluctuate
     assert any(shows_slices(tile) for tile in tiles[:, 0])
 
 
+@pytest.mark.parametrize("start", [0, 7000.4])
+def test_a_jammer_is_seen_under_leakage_45_db_stronger_at_its_doppler(start):
+    radar = make_radar(pulse_width=2e-3, pri=8e-3, pulses=16)
+    leakage = 360 * echo(radar, start)
+    iq = leakage + 0.01 * leakage.conj() + 2 * echo(radar, start + 500, 0, slices) + noise(radar)
+    assert any(shows_slices(tile) for tile in fields(radar, iq)["pc_tf"][:, 0])
+
+
 def test_a_dc_offset_changes_no_tile():
     radar = make_radar(pulse_width=2e-3, pri=8e-3, pulses=16)
     iq = echo(radar, 700, 0, slices) + noise(radar)
@@ -146,6 +154,13 @@ def test_any_radar_and_any_samples_give_bounded_views(seed):
     index = np.arange(radar.cpi_samples)
     for iq in (0 * index, index == 5, np.exp(0.3j * index), echo(radar, 3), 1e14 * noise(radar)):
         assert np.abs(fields(radar, iq, views.FORMATS[seed % 4 == 0])["network"]).max() < 40
+
+
+def test_a_pulse_may_fill_its_row():
+    radar = make_radar(bandwidth=2.5e5, pulse_width=2e-3, pulses=16)
+    phases = np.repeat(np.exp(2j * np.pi * np.random.default_rng(0).random(16)), 2000)
+    found = fields(radar, 30 * phases * echo(radar, 0, 0, slices) + noise(radar))
+    assert found["rd"][:, -1].max() == pytest.approx(1)  # the envelope of the diffuse rows
 
 
 def test_an_unknown_format_is_refused_by_name():

@@ -88,6 +88,13 @@ def test_repeated_noise_at_zero_doppler_is_named_where_there_was_no_clutter(back
     assert against(background, iq + echo, "none")[0]["label"] == "none"
 
 
+@pytest.mark.parametrize(("amplitude", "doppler"), [(1, 0), (0.6, 0.03), (5, -0.02)])
+def test_a_spur_that_drifts_to_zero_doppler_is_not_noise(background, amplitude, doppler):
+    iq = scene(30, 1)
+    spur = amplitude * np.exp(2j * np.pi * (37 + doppler) * np.arange(len(iq)) / RADAR.stride)
+    assert against(background, iq + spur.astype(np.complex64), "none")[0]["label"] == "none"
+
+
 def test_jammed_and_broken_cpis_are_not_learnt(background):
     iq = scene(0, 20)
     iq[: 5 * RADAR.cpi_samples] += noise(iq, 100)[: 5 * RADAR.cpi_samples]

@@ -82,7 +82,9 @@ class Head(nn.Module):
         self.out = nn.Linear(architecture.head_width or width, outputs)
 
     def forward(self, tokens: Tensor, scene: list[Tensor]) -> Tensor:
-        pooled = tokens.mean(dim=1)
+        # ONNX Runtime's own mean rounds differently in a batch of one, and records must not.
+        count = int(tokens.shape[1])
+        pooled = torch.full((count,), 1 / count, device=tokens.device) @ tokens
         if self.hidden is not None:
             pooled = self.hidden(torch.cat((pooled, tokens.amax(dim=1), *scene), dim=1))
         # In half precision a logit of 10 has steps of 0.06, too coarse for the alarm threshold.

@@ -51,6 +51,7 @@ class Rise(NamedTuple):
     clutter_excess_db: float
     clutter_db: float
     clutter_band: float
+    tones: float  # their power, and not a rise
 
 
 class Comparison:
@@ -88,7 +89,8 @@ class Comparison:
         band = (rise_db[:, DOPPLER_BANDS] - self._clutter_margin_db).argmax(axis=1)
         band_db = rise_db[np.arange(len(band)), DOPPLER_BANDS.start + band]
         clutter = band_db - self._clutter_margin_db[band], band_db, band
-        rows = np.column_stack((rise_db[:, : POWER + 1], excess_db, *clutter))
+        tones = self._layout.field(items, "levels")[:, views.LEVELS.index("tones")]
+        rows = np.column_stack((rise_db[:, : POWER + 1], excess_db, *clutter, tones))
         return list(map(Rise._make, rows.tolist()))
 
     def revise(self, decision: Decision, rise: Rise, returns: np.ndarray) -> list[str]:
@@ -129,7 +131,7 @@ class Comparison:
         return rise.excess_db <= 0 and _linear(rise.power_db) - 1 <= most
 
     def _added_clutter(self, decision: Decision, rise: Rise, returns: np.ndarray) -> float:
-        """The power of repeated NC at clutter's Doppler: more clutter that no returns explain."""
+        """The power of repeated NC at clutter's Doppler: what no returns or spurs explain."""
         gain_db = max(rise.floor_db, 0.0)
         if rise.clutter_excess_db <= gain_db or decision.candidate in REPEATER_TYPES:
             return 0.0
@@ -139,7 +141,7 @@ class Comparison:
         in_returns = peaks * self._mean[FLOOR] * _linear(gain_db) / self._radar.cpi_samples
         level = DOPPLER_BANDS.start + int(rise.clutter_band)
         added = self._added(level, rise.clutter_db - gain_db) / BANDS
-        return added if added > in_returns + self._mean[FLOOR] / 4 else 0.0
+        return added if added > in_returns + rise.tones + self._mean[FLOOR] / 4 else 0.0
 
     def _added_noise(self, rise: Rise) -> bool:
         """Rather than more gain, which lifts the returns too, or a strong return's skirt."""

@@ -29,7 +29,7 @@ std::vector<std::tuple<Cues, float, float>> survey(const Radar& radar, const Sam
     part.doppler.transform(PulseAligner(radar)(jammer.data()), whole.gain);
     part.map(part.doppler);
 
-    Peeler peeler(whole.map, whole.doppler);
+    Peeler peeler(radar, whole.map, whole.doppler);
     DiffuseView diffuse(radar, whole.map);
     peeler.update();
     diffuse.update();
@@ -41,7 +41,15 @@ std::vector<std::tuple<Cues, float, float>> survey(const Radar& radar, const Sam
         const Weights weights = anchor.beam ? anchor.beam->weights : peeler.steer(anchor.bin);
         whole.map.combine(weights, all.data());
         part.map.combine(weights, own.data());
-        const float there = energy_around(own.data(), columns, anchor.column, half);
+        float there = energy_around(own.data(), columns, anchor.column, half);
+        if (anchor.beam && anchor.beam->is_remainder()) { // which may have lost the jammer too
+            std::copy_n(anchor.beam->samples.begin(), columns, all.begin());
+            cf32 shared = 0;
+            each_run(anchor.column, half, columns, [&](int first, int count) {
+                shared += inner(&all[first], &own[first], count);
+            });
+            there = std::min(there, std::norm(shared) / (there + 1e-30f));
+        }
         found.emplace_back(anchor.cues,
                            there / energy_around(all.data(), columns, anchor.column, half),
                            there / (energy(own.data(), columns) + 1e-30f));
