@@ -34,7 +34,7 @@ private:
     static constexpr int views_port = 0, frames_port = 1;
     static constexpr int queued_views = 128;
     //! Input is handed back only between calls, and the source needs it to keep reading.
-    static constexpr int64_t samples_a_call = 1 << 21;
+    static constexpr int64_t samples_a_call = 1 << 22;
 
     static gr::io_signature::sptr views_and_frames(const std::string& format) {
         const int item_bytes = dsp::layout_of(format).size * sizeof(float);

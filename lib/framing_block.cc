@@ -11,7 +11,7 @@ namespace {
 
 // Enough that the source fills one half while the other is worked on, in rounds long enough that
 // the threads seldom wait for each other.
-constexpr int64_t buffered_cpis = 16;
+constexpr int64_t buffered_cpis = 32;
 constexpr int64_t least_buffered_samples = 1 << 20;
 constexpr int64_t most_buffered_samples = 1 << 23;
 // A live buffer also has to ride out the scheduling hiccups of a busy machine.
