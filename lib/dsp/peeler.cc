@@ -93,7 +93,7 @@ Weights Peeler::steer(float bin) const {
 
 void Peeler::form(const Weights& pattern, Beam& beam) {
     beam.samples.assign(d_pitch, 0);
-    beam.raw.clear(), beam.left = 1;
+    beam.raw.clear();
     const int block = beam.column / Cfar::block, half = d_map.window_blocks();
     float all = 0;
     for (int k = 0; k < d_map.rows; ++k) {

@@ -77,7 +77,7 @@ def fit(
         )
         return [(short if is_few else usual)[row] for row, is_few in enumerate(few)]
 
-    alarms = np.array([decision.alarm for decision in decide(calibration)])
+    alarms = np.array([decision.alarm for decision in Decider(classes, calibration)(outputs)])
     calibration = _fit_thresholds(alarms, truth, few, calibration, false_alarm_rate)
     calibration = _fit_confidence(decide(calibration), truth, calibration)
     decisions = decide(calibration)
