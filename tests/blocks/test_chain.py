@@ -1,6 +1,7 @@
 import json
 import threading
 import time
+import weakref
 
 import numpy as np
 import pytest
@@ -162,3 +163,23 @@ def test_iq_passes_through_with_each_result_on_its_first_sample(live):
     for (offset, value), record in zip(results, of_type(records, "cpi"), strict=True):
         assert offset == record["sample_start"]
         assert (value["label"], value["scores"]) == (record["label"], record["scores"])
+
+
+def test_a_block_keeps_its_threads_state_for_the_run_and_no_longer():
+    class Count:
+        batches = 0
+
+    local, seen = threading.local(), []
+
+    def count(batch):
+        kept = vars(local).setdefault("count", Count())
+        kept.batches += 1
+        seen.append((kept.batches, weakref.ref(kept)))
+
+    chain, flowgraph = jamrec.recognition_chain(RADAR), gr.top_block()
+    chain.subscribe(count)
+    source = RaggedSource(noise(3 * CPI))
+    flowgraph.connect(source, chain)
+    flowgraph.run()
+    assert [batches for batches, _ in seen] == list(range(1, len(seen) + 1)) != [1]
+    assert seen[0][1]() is None

@@ -115,7 +115,7 @@ class adf_verdict(RecordWriter):
             self._started = self._concluded = self._aborted = False
             self.failure = None
             self.finished.clear()
-        return True
+        return super().start()
 
     def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
         # The scheduler asks again four times a second while it waits, which times the heartbeat.
@@ -140,7 +140,7 @@ class adf_verdict(RecordWriter):
         if not self._concluded:
             self._conclude()
         self.unwritten.clear()
-        return True
+        return super().stop()
 
     def _step(self, inputs: Buffers) -> None:
         if not self._started:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import sys
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from types import SimpleNamespace
 from typing import Any
@@ -55,6 +56,17 @@ class GuardedBlock(gr.basic_block):
         self.set_tag_propagation_policy(gr.TPP_DONT)
         self.failure: Exception | None = None
         self.on_failure: Callable[[Exception], None] = report
+        self._held_states: dict[int, int] = {}
+
+    def start(self) -> bool:
+        """Keeps the block thread's Python state, which is otherwise mapped anew for every call."""
+        self._held_states[threading.get_ident()] = ctypes.pythonapi.PyGILState_Ensure()
+        return True
+
+    def stop(self) -> bool:
+        if (state := self._held_states.pop(threading.get_ident(), None)) is not None:
+            ctypes.pythonapi.PyGILState_Release(state)
+        return True
 
     def process(self, inputs: Buffers, outputs: Buffers) -> int:
         """Like `general_work`: consumes its inputs, and returns the items written or DONE."""

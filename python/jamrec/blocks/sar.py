@@ -63,7 +63,7 @@ class _FrameBlock(GuardedBlock):
         if self._filled:
             print(f"jamrec: {self.name()}: {self._filled} samples left over", file=sys.stderr)
         self._filled = 0
-        return True
+        return super().stop()
 
 
 class sar_focus(_FrameBlock):

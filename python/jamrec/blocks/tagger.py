@@ -44,7 +44,7 @@ class iq_tagger(GuardedBlock):
 
     def start(self) -> bool:
         self._last_progress = time.monotonic()
-        return True
+        return super().start()
 
     def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
         has_samples_to_pass = self._live or self.nitems_read(0) < self._judged_until

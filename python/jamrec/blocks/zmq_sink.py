@@ -30,7 +30,7 @@ class zmq_sink(GuardedBlock):
 
     def start(self) -> bool:
         self._publisher.reopen()
-        return True
+        return super().start()
 
     def process(self, inputs: Buffers, outputs: Buffers) -> int:
         # Short waits, so that the flowgraph can still be stopped.
@@ -50,4 +50,4 @@ class zmq_sink(GuardedBlock):
             self._publisher.abandon()
             self._publisher.send([records.end(reason="stopped")])
         self._publisher.close()
-        return True
+        return super().stop()

@@ -36,7 +36,7 @@ class iq_stream_source(GuardedBlock):
 
     def stop(self) -> bool:
         self._socket.close()
-        return True
+        return super().stop()
 
     def process(self, inputs: Buffers, outputs: Buffers) -> int:
         if len(self._samples) == 0 and self._socket.poll(POLL_MS, zmq.POLLIN):
