@@ -31,6 +31,26 @@ def test_round_trip(saved):
     assert_is_the_model(file.load(saved, "jamming"))
 
 
+def test_format_1_opens_unchanged(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(file, "FORMAT_VERSION", 1)
+        file.save(tmp_path / "old.jamrec", MODEL)
+    assert_is_the_model(file.load(tmp_path / "old.jamrec", "jamming"))
+
+
+def test_eight_bits_halve_a_large_matrix_and_keep_each_row_to_half_a_step(tmp_path):
+    rng = np.random.default_rng(0)
+    large = (rng.normal(size=(64, 512)) * np.logspace(-3, 1, 64)[:, None]).astype(np.float16)
+    large[5] = 0
+    path = tmp_path / "small.jamrec"
+    file.save(path, file.ModelFile(MODEL.description, MODEL.weights | {"large": large}, b"g"), True)
+    weights = file.load(path, "jamming").weights
+    errors = abs(weights.pop("large").astype(float) - large).max(axis=1)
+    assert (errors <= abs(large).max(axis=1) * 0.6 / 127).all()
+    np.testing.assert_equal(weights, MODEL.weights)
+    assert path.stat().st_size < 0.53 * large.nbytes
+
+
 @given(st.data())
 def test_any_damage_is_refused_by_name(saved, data):
     content = bytearray(saved.read_bytes())
@@ -57,6 +77,6 @@ def test_other_files_are_refused_with_their_cause(saved, tmp_path):
     safetensors.numpy.save_file(MODEL.weights, tmp_path / "foreign")
     with pytest.raises(InputError, match="not a jamrec model"):
         file.load(tmp_path / "foreign", "jamming")
-    safetensors.numpy.save_file({}, tmp_path / "new", {"jamrec": json.dumps({"version": 2})})
-    with pytest.raises(InputError, match=r"format 2 .* upgrade"):
+    safetensors.numpy.save_file({}, tmp_path / "new", {"jamrec": json.dumps({"version": 3})})
+    with pytest.raises(InputError, match=r"format 3 .* upgrade"):
         file.load(tmp_path / "new", "jamming")

@@ -16,10 +16,12 @@ import safetensors.numpy
 from ..errors import InputError
 from ..files import atomic_write
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_FILE_BYTES = 2**30
 _METADATA_KEY = "jamrec"
 _GRAPH_KEY = "onnx.graph"
+_STEPS = ":steps"  # ends the name of the size of one step in each row of an eight-bit matrix
+_LEAST_EIGHT_BIT_SIZE = 2**13
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,8 +33,13 @@ class ModelFile:
     graph: bytes
 
 
-def save(path: str | os.PathLike[str], model: ModelFile) -> None:
+def save(path: str | os.PathLike[str], model: ModelFile, eight_bit: bool = False) -> None:
+    """`eight_bit` rounds the dense layers' matrices, which about halves a compact model."""
     tensors = {**model.weights, _GRAPH_KEY: np.frombuffer(model.graph, np.uint8)}
+    for name, matrix in model.weights.items():
+        if eight_bit and matrix.ndim == 2 and matrix.size >= _LEAST_EIGHT_BIT_SIZE:
+            steps = np.abs(matrix).max(axis=1, keepdims=True).astype(np.float32) / 127 + 1e-30
+            tensors |= {name: np.rint(matrix / steps).astype(np.int8), name + _STEPS: steps}
     header = {
         "version": FORMAT_VERSION,
         "checksum": _checksum(model.description, tensors),
@@ -72,6 +79,8 @@ def load(path: str | os.PathLike[str], kind: str) -> ModelFile:
     if description.get("kind") != kind:
         raise InputError(f"{path} is a {description.get('kind')} model: give a {kind} model here")
     graph = tensors.pop(_GRAPH_KEY).tobytes()
+    for name in [name.removesuffix(_STEPS) for name in tensors if name.endswith(_STEPS)]:
+        tensors[name] = (tensors[name] * tensors.pop(name + _STEPS)).astype(np.float16)
     return ModelFile(description, tensors, graph)
 
 
