@@ -98,7 +98,6 @@ def _check_output(args: argparse.Namespace, checkpoint: Path) -> None:
 
 def _plan(args: argparse.Namespace, on_gpu: bool) -> Plan:
     from ..model.classifier import load_model
-    from ..model.presets import Architecture
     from ..radar import Radar
     from ..simulation import VALIDATION_SEED
     from ..training import plan as plans
@@ -119,9 +118,7 @@ def _plan(args: argparse.Namespace, on_gpu: bool) -> Plan:
             plans.paper(seed) if preset == "paper" else plans.general(PRESETS[preset], seed, on_gpu)
         )
     if not tuning:
-        architecture = Architecture.from_dict(start.description["architecture"])
-        classes = tuple(start.description["classes"])
-        return plans.general(architecture, seed, on_gpu).replace(start=start, classes=classes)
+        return plans.further(start, seed, on_gpu)
     if args.recordings:
         from ..training.fine_tuning import fine_tuning
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..labels import TYPES
 from ..radar import Radar
 from . import interference, radars, recipes
-from .dice import Rng, chance, pick, weighted, within
+from .dice import Rng, chance, pick, to_db, weighted, within
 from .example import Example
 from .raj import JNRS_DB
 from .scene import Scene
@@ -29,6 +29,19 @@ _TRAINING = {
     "double": 2,
     "short": 11,
 }
+# A trained model has little left to learn from the easy examples.
+_FURTHER_TRAINING = {
+    "hard raj": 14,
+    "varied scaled": 4,
+    "busy": 13,
+    "crowded jammed": 33,
+    "crowded clean": 15,
+    "clean": 5,
+    "interference": 3,
+    "double": 4,
+    "short": 9,
+}
+_CROWDED_JNRS_DB = {(-3.0, 12.0): 6, (12.0, 30.0): 3}
 _SHORT = {"varied scaled": 14, "busy": 50, "clean": 24, "interference": 10, "double": 2}
 # Training leans towards where the benchmark's errors are.
 _HARD_TYPES = dict.fromkeys(TYPES, 1.0) | {"SN": 2.5, "NC": 2, "NP": 1.5, "COMB": 1.3}
@@ -141,6 +154,15 @@ def _clean(order: _Order) -> Example:
     return labelled(order.surroundings(quiet=0, imaging=0.08))
 
 
+def _crowded(order: _Order, jammed: bool) -> Example:
+    rng = order.rng
+    scene = recipes.crowded_scene(rng, order.radar())
+    if jammed:
+        jnr_db = to_db(scene.floor(None)) + within(rng, _CROWDED_JNRS_DB)
+        recipes.add_wide_jammer(scene, weighted(rng, _BUSY_TYPES), jnr_db)
+    return labelled(scene)
+
+
 def _interference(families: dict[str, interference.Family]) -> Callable[[_Order], Example]:
     def recipe(order: _Order) -> Example:
         scene = order.surroundings(quiet=0.55, imaging=0)
@@ -171,11 +193,14 @@ _RECIPES: dict[str, Callable[[_Order], Example]] = {
     "varied scaled": _varied_scaled,
     "busy": _busy,
     "clean": _clean,
+    "crowded jammed": lambda order: _crowded(order, jammed=True),
+    "crowded clean": lambda order: _crowded(order, jammed=False),
     "interference": _interference(interference.TRAINED),
     "held-out": _interference(interference.HELD_OUT),
     "double": _double,
     "short": _short,
     "short-clean": lambda order: _short(order, "clean"),
     "train": lambda order: _run(weighted(order.rng, _TRAINING), order),
+    "hard": lambda order: _run(weighted(order.rng, _FURTHER_TRAINING), order),
 }
 MIXES = tuple(name for name in _RECIPES if " " not in name)

@@ -54,6 +54,12 @@ def busy_scene(rng: Rng, radar: Radar) -> Scene:
     return scene
 
 
+def crowded_scene(rng: Rng, radar: Radar) -> Scene:
+    scene = wide_scene(rng, radar)
+    scene.add_crowd()
+    return scene
+
+
 def imaging_scene(rng: Rng, radar: Radar) -> Scene:
     """Bright clutter in every Doppler bin, often through a converter of a few bits."""
     scene = wide_scene(rng, radar)

@@ -15,7 +15,7 @@ from .dice import Rng, any_phase, chance, from_db, log_uniform, pick, weighted, 
 from .jammer import Jammer
 from .receiver import Receiver, loading, peak
 from .style import Style
-from .targets import EXTENT, Echo, draw_targets
+from .targets import EXTENT, Echo, draw_formation, draw_targets
 
 _CNRS_DB = {(-15.0, 5.0): 2, (5.0, 35.0): 6, (35.0, 60.0): 2}
 _ALL_DOPPLERS = np.linspace(-0.5, 0.5, 24, endpoint=False)
@@ -63,8 +63,9 @@ class Scene:
     def add_receiver(self) -> None:
         self.receiver = Receiver.draw(self.rng, self.canvas)
 
-    def add_targets(self, count: int) -> None:
-        for echo in draw_targets(self.rng, self.canvas, count):
+    def add_targets(self, count: int, formation: bool = False) -> None:
+        flying = draw_formation(self.rng, self.canvas) if formation else []
+        for echo in (*flying, *draw_targets(self.rng, self.canvas, count - len(flying), flying)):
             self.add_echo(echo)
 
     def add_echo(self, echo: Echo) -> None:
@@ -82,17 +83,36 @@ class Scene:
             self.add_receiver()
         self.add_targets(weighted(rng, {0: 2, 1: 2, whole(rng, 2, 4): 3, whole(rng, 5, 10): 3}))
         if chance(rng, clutter_chance):
-            kind = weighted(rng, {"ground": 5, "sea": 2, "rain": 2, "airborne": 1})
-            self.add_clutter(kind, within(rng, _CNRS_DB))
-            if kind in ("ground", "sea") and chance(rng, 0.25):
-                self.add_clutter(pick(rng, ("rain", "rain", "sea")), rng.uniform(-10, 30))
+            self._add_any_clutter()
         if chance(rng, 0.1 if canvas.gated else 0.4):
-            short = canvas.width < 0.25 * canvas.stride
-            delay = 0.0 if canvas.gated or chance(rng, 0.5) else rng.uniform(0, canvas.stride)
-            fate = weighted(rng, {"passes": 7, "clips": 1.5 * short, "blanks": 1.5 * short})
-            rings = rng.uniform(0.1, 1) * EXTENT * canvas.width, from_db(rng.uniform(-40, -8))
-            ringing = rings if chance(rng, 0.25) else None
-            self.leakage = Leakage(delay, from_db(rng.uniform(5, 70)), fate, ringing)
+            self._add_leakage(least_db=5)
+
+    def add_crowd(self) -> None:
+        """A busy scene of the kind that hides a jammer, or passes for one."""
+        rng = self.rng
+        if chance(rng, 0.9):
+            self.add_receiver()
+        self.add_targets(whole(rng, pick(rng, (1, 4, 4)), 10), formation=chance(rng, 0.15))
+        if chance(rng, 0.65):
+            self._add_any_clutter()
+        if chance(rng, 0.15 if self.canvas.gated else 0.65):
+            self._add_leakage(least_db=pick(rng, (10, 35)))
+
+    def _add_any_clutter(self) -> None:
+        rng = self.rng
+        kind = weighted(rng, {"ground": 5, "sea": 2, "rain": 2, "airborne": 1})
+        self.add_clutter(kind, within(rng, _CNRS_DB))
+        if kind in ("ground", "sea") and chance(rng, 0.25):
+            self.add_clutter(pick(rng, ("rain", "rain", "sea")), rng.uniform(-10, 30))
+
+    def _add_leakage(self, least_db: float) -> None:
+        rng, canvas = self.rng, self.canvas
+        short = canvas.width < 0.25 * canvas.stride
+        delay = 0.0 if canvas.gated or chance(rng, 0.5) else rng.uniform(0, canvas.stride)
+        fate = weighted(rng, {"passes": 7, "clips": 1.5 * short, "blanks": 1.5 * short})
+        rings = rng.uniform(0.1, 1) * EXTENT * canvas.width, from_db(rng.uniform(-40, -8))
+        ringing = rings if chance(rng, 0.25) else None
+        self.leakage = Leakage(delay, from_db(rng.uniform(least_db, 70)), fate, ringing)
 
     @property
     def open(self) -> tuple[float, float] | None:

@@ -1,6 +1,7 @@
 """Real targets: points, extended bodies, fluctuating ones and formations."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,9 +60,20 @@ class Echo:
         return np.ones(len(numbers))
 
 
-def draw_targets(rng: Rng, canvas: Canvas, count: int) -> list[Echo]:
-    """Up to `count` targets: those that would make the scene dense false targets are left out."""
-    echoes: list[Echo] = []
+def draw_formation(rng: Rng, canvas: Canvas) -> list[Echo]:
+    """As near to dense false targets as real ones come: evenly spaced, and all alike."""
+    first, doppler = rng.uniform(0, canvas.stride - canvas.width), rng.uniform(-0.5, 0.5)
+    gap = log_uniform(rng, 2 / canvas.bandwidth, canvas.width / 2)
+    snr_db = rng.uniform(15, 55) - to_db(canvas.width * canvas.pulses)
+    return [
+        Echo(canvas.path(first + i * gap, doppler), from_db(snr_db + rng.uniform(-3, 3)))
+        for i in range(MOST_COMPARABLE)
+    ]
+
+
+def draw_targets(rng: Rng, canvas: Canvas, count: int, beside: Sequence[Echo] = ()) -> list[Echo]:
+    """Up to `count` more: those that would make the scene dense false targets are left out."""
+    echoes = list(beside)
     fastest = pick(rng, (0.1, 0.5, 0.5))
     typical_db = within(rng, _SNRS_DB) if chance(rng, 0.5) else None
     for _ in range(min(count, MOST_COMPARABLE) if canvas.pulses == 1 else count):
@@ -86,7 +98,7 @@ def draw_targets(rng: Rng, canvas: Canvas, count: int) -> list[Echo]:
         )
         if sum(_comparable(echo, other, canvas.pulses) for other in echoes) < MOST_COMPARABLE:
             echoes.append(echo)
-    return echoes
+    return echoes[len(beside) :]
 
 
 def _comparable(one: Echo, other: Echo, pulses: int) -> bool:

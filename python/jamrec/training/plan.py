@@ -86,6 +86,14 @@ def general(architecture: Architecture, seed: int, on_gpu: bool) -> Plan:
     )
 
 
+def further(start: ModelFile, seed: int, on_gpu: bool) -> Plan:
+    """Goes on from a trained model, mostly on the scenes that such a model gets wrong."""
+    architecture = Architecture.from_dict(start.description["architecture"])
+    return general(architecture, seed, on_gpu).replace(
+        training=Simulated("hard", seed), classes=tuple(start.description["classes"]), start=start
+    )
+
+
 def paper(seed: int) -> Plan:
     """Sections 5.1 and 5.2 of the paper: plain Adam for 100 epochs on the RAJ benchmark."""
     steps = _PAPER_EPOCHS * _PAPER_EXAMPLES // _PAPER_BATCH
