@@ -88,6 +88,15 @@ def test_repeated_noise_at_zero_doppler_is_named_where_there_was_no_clutter(back
     assert against(background, iq + echo, "none")[0]["label"] == "none"
 
 
+@pytest.mark.parametrize("bins", [0, -0.5, 0.5])
+def test_repeated_noise_has_its_strength_wherever_it_falls_between_bands(background, bins):
+    iq = scene(30, 1)
+    turns = np.exp(2j * np.pi * bins * np.arange(RADAR.pulses) / RADAR.pulses)
+    repeated = np.outer(turns, noise(iq[: int(RADAR.stride)], 10)).ravel()
+    (record,) = only("cpi", against(background, iq + repeated, "none"))
+    assert (record["label"], record["jnr_db"]) == ("NC", pytest.approx(10, abs=1))
+
+
 @pytest.mark.parametrize(("amplitude", "doppler"), [(1, 0), (0.6, 0.03), (5, -0.02)])
 def test_a_spur_that_drifts_to_zero_doppler_is_not_noise(background, amplitude, doppler):
     iq = scene(30, 1)

@@ -49,7 +49,7 @@ class Rise(NamedTuple):
     excess_db: float  # of whichever level is furthest over its allowance
     # Of the Doppler bands where clutter is or may be, the one that is furthest over its margin.
     clutter_excess_db: float
-    clutter_db: float
+    clutter_added: float  # power, with that of the bands beside it, since a line may straddle two
     clutter_band: float
     tones: float  # their power, and not a rise
 
@@ -86,9 +86,12 @@ class Comparison:
     def measure(self, items: np.ndarray) -> list[Rise]:
         rise_db = levels_db(items, self._layout) - self._mean_db
         excess_db = (rise_db - self._allowance_db).max(axis=1)
-        band = (rise_db[:, DOPPLER_BANDS] - self._clutter_margin_db).argmax(axis=1)
-        band_db = rise_db[np.arange(len(band)), DOPPLER_BANDS.start + band]
-        clutter = band_db - self._clutter_margin_db[band], band_db, band
+        bands_db = rise_db[:, DOPPLER_BANDS] - np.maximum(rise_db[:, [FLOOR]], 0)
+        over_db = bands_db - self._clutter_margin_db
+        band = over_db.argmax(axis=1)
+        added = np.maximum(_linear(bands_db) - 1, 0) * self._mean[DOPPLER_BANDS] / BANDS
+        around = np.take_along_axis(added, np.add.outer(band, (-1, 0, 1)) % BANDS, axis=1)
+        clutter = over_db.max(axis=1), around.sum(axis=1), band
         tones = self._layout.field(items, "levels")[:, views.LEVELS.index("tones")]
         rows = np.column_stack((rise_db[:, : POWER + 1], excess_db, *clutter, tones))
         return list(map(Rise._make, rows.tolist()))
@@ -132,15 +135,13 @@ class Comparison:
 
     def _added_clutter(self, decision: Decision, rise: Rise, returns: np.ndarray) -> float:
         """The power of repeated NC at clutter's Doppler: what no returns or spurs explain."""
-        gain_db = max(rise.floor_db, 0.0)
-        if rise.clutter_excess_db <= gain_db or decision.candidate in REPEATER_TYPES:
+        if rise.clutter_excess_db <= 0 or decision.candidate in REPEATER_TYPES:
             return 0.0
+        gain_db, added = max(rise.floor_db, 0.0), rise.clutter_added
         apart = np.abs((returns[:, 1] - (rise.clutter_band + 0.5) / BANDS) % 1 - 0.5)
-        near = (returns[:, 2] > 0) & (apart < 1 / BANDS + SKIRT_BINS / self._radar.pulses)
+        near = (returns[:, 2] > 0) & (apart < 1.5 / BANDS + SKIRT_BINS / self._radar.pulses)
         peaks = float(np.sum(_linear(returns[:, 3] + RETURN_ENERGY_DB), where=near))
         in_returns = peaks * self._mean[FLOOR] * _linear(gain_db) / self._radar.cpi_samples
-        level = DOPPLER_BANDS.start + int(rise.clutter_band)
-        added = self._added(level, rise.clutter_db - gain_db) / BANDS
         return added if added > in_returns + rise.tones + self._mean[FLOOR] / 4 else 0.0
 
     def _added_noise(self, rise: Rise) -> bool:
