@@ -5,6 +5,7 @@ namespace {
 
 constexpr double parted_range_cells = 1.6;
 constexpr double parted_doppler_bins = 1.2;
+constexpr double taken_over_db = 2.5;
 
 //! Whether a false track that was picked up late came from `target`: run backwards, the two meet
 //! in range and in Doppler at once.
@@ -58,6 +59,15 @@ const Track* find_target(Tracks& tracks, const Track& pulled) {
     return best;
 }
 
+//! Whether the jammer has stopped, and left its track to a real target that it was hiding. One
+//! that only holds its offset keeps its level.
+bool is_wingman(const Geometry& geometry, const Track& track, const Line& range) {
+    const Pull& pull = *track.pull;
+    const double doubt = 3 * (range.slope_error + pull.target_range.slope_error);
+    return !pull.in_doppler && track.level_db < pull.highest_db - taken_over_db &&
+           std::abs(range.slope - pull.target_range.slope) + doubt < geometry.min_pull_rate() / 2;
+}
+
 } // namespace
 
 void follow_target(const Tracks& tracks, Track& pulled, const Track& target) {
@@ -84,7 +94,8 @@ void name_axes(Tracks& tracks, Track& track) {
     if (!target) {
         target = find_target(tracks, track);
     }
-    if (target && target->row >= 0) {
+    const bool target_seen = target && target->row >= 0;
+    if (target_seen) {
         follow_target(tracks, track, *target);
     }
     const double now = tracks.now();
@@ -94,11 +105,14 @@ void name_axes(Tracks& tracks, Track& track) {
     const double doubt = 2 * pull.target_range.slope_error * (now - pull.target_range.time);
     const bool was_named = pull.in_range || pull.in_doppler;
     // With the target out of sight, an error in its predicted rate must not add up to a pull.
-    const double rate = track.range.history.recent(128).slope - pull.target_range.slope;
+    const Line course = track.range.history.recent(128);
+    const double rate = course.slope - pull.target_range.slope;
     const bool walks = target || std::abs(rate) > tracks.geometry().min_pull_rate();
     pull.in_range = pull.in_range ? range > 1 : walks && range > parted_range_cells + doubt;
     pull.in_doppler = doppler > (pull.in_doppler ? 0.7 : parted_doppler_bins);
-    if (was_named && !pull.in_range && !pull.in_doppler) {
+    pull.highest_db = std::max(pull.highest_db, track.level_db);
+    const bool is_back = !pull.in_range && !pull.in_doppler;
+    if (was_named && (is_back || (target_seen && is_wingman(tracks.geometry(), track, course)))) {
         track.pull.reset();
     }
 }

@@ -63,7 +63,12 @@ Bend try_bend(Tracks& tracks, const Track& track, int count, int usable) {
     const bool moves = ranges.fit(first, size).travel() > 0.5 || ranges.recent(count).travel() > 1;
     const double turn = ranges.recent(count).slope - ranges.fit(first, knee).slope;
     const bool mirrored = std::abs(turn / change - 0.5) < 0.1;
-    if (!moves || mirrored || is_usual(tracks, track, before, count) ||
+    // A real turn slips by the error in the carrier, and by the chirp's displacement with Doppler.
+    const double swerve = doppler.slope - track.doppler.history.fit(first, knee).slope;
+    const bool turns = std::abs(change) < geometry.min_pull_rate() / 2 +
+                                              geometry.closing_doubt * std::abs(turn) +
+                                              geometry.coupling * std::abs(swerve);
+    if (!moves || mirrored || turns || is_usual(tracks, track, before, count) ||
         is_artefact(tracks, track)) {
         return none;
     }

@@ -90,6 +90,7 @@ struct Pull {
     bool target_seen_alone = true; //!< false where the pull began before the track did
     std::int64_t target_id = -1;
     bool in_range = false, in_doppler = false;
+    double highest_db = 0; //!< of the false track's level
 };
 
 struct Track {

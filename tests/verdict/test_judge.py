@@ -108,6 +108,12 @@ def test_other_jamming_outranks_a_pull_off(range_pull):
     assert (last["label"], last["pull_off"]) == ("COMB", None)
 
 
+def test_a_silent_cpi_in_a_pull_off_is_none(range_pull):
+    made = np.concatenate([range_pull, items(1, power=0)])
+    *_, before, last = only("cpi", judged([says("none")] * len(made), made))
+    assert (before["label"], last["label"], last["pull_off"]) == ("RGPO", "none", None)
+
+
 def test_batches_change_nothing(range_pull):
     outputs = np.random.default_rng(0).normal(0, 4, (len(range_pull), len(says("none"))))
     outputs = outputs.astype(np.float32)

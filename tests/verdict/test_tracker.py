@@ -99,6 +99,49 @@ def test_the_label_goes_with_the_false_return():
     assert not found[105:, 0].any()
 
 
+@pytest.mark.parametrize("off", range(130, 230, 9))
+def test_a_wingman_does_not_inherit_the_label(off):
+    echo, wingman = target(cpis=600), target(9000 + 8 * CELL_M, cpis=600)
+    false = pulled(RADAR, echo, START, 60)
+    false.level_db[off:] = 0
+    found, _ = track([echo, wingman, false])
+    assert found[120, 0] == RGPO
+    assert not found[400:, 0].any()
+
+
+def test_a_pull_that_holds_its_offset_keeps_the_label():
+    echo = target(cpis=600)
+    false = pulled(RADAR, echo, START, 60)
+    false.range_m = np.minimum(false.range_m, echo.range_m + 8 * CELL_M)
+    assert (track([echo, false])[0][120:, 0] == RGPO).all()
+
+
+def turning(radar, cpis, range_m, change_mps):
+    """It flies straight for 300 CPIs, and then turns at 50 m/s²."""
+    cpi_s = radar.pulses * radar.pri
+    flown = target(range_m, -200, radar, cpis)
+    gained_mps = np.clip(50 * cpi_s * (np.arange(cpis) - 300), 0, change_mps)
+    flown.closing_mps += gained_mps
+    flown.range_m -= cpi_s * (gained_mps.cumsum() - gained_mps / 2)
+    return flown
+
+
+def test_a_turn_is_no_pull_where_the_carrier_is_a_little_out():
+    radar = FINE_RADAR.replace(bandwidth=25e6, pri=100e-6, carrier=1e9, offset=-100e6)
+    flown = turning(radar, 2500, 6000, 300)
+    flown.closing_mps *= 0.9
+    assert not track([target(30, 0, radar, 2500), flown], radar)[0][:, 0].any()
+
+
+def test_a_turn_is_no_pull_where_doppler_displaces_a_long_chirp():
+    radar = RADAR.replace(
+        sample_rate=5e6, bandwidth=2e6, pulse_width=100e-6, pri=500e-6, pulses=32, carrier=9.4e9
+    )
+    flown = turning(radar, 1400, 20000, 400)
+    flown.range_m -= flown.closing_mps * radar.pulse_width * radar.carrier / radar.bandwidth
+    assert not track([target(30, 0, radar, 1400), flown], radar)[0][:, 0].any()
+
+
 def test_a_pull_that_keeps_pace_with_another_target():
     false = pulled(RADAR, target(), -200, 150)
     found, _ = track([false, target(15000, 60 - 150, level_db=40)])

@@ -81,9 +81,11 @@ class Judge:
                 raised += self._comparison.revise(decision, rises[row], returns[row])
             elif self._needs_background(decision, levels[row]):
                 raised.append(flags.NEEDS_BACKGROUND)
-            pull_off = self._pull_offs.revise(
-                decision, findings[row], returns[row], origins[row] or 0.0
-            )
+            pull_off = None
+            if flags.SILENT not in raised:
+                pull_off = self._pull_offs.revise(
+                    decision, findings[row], returns[row], origins[row] or 0.0
+                )
             if decision.label == NONE and decision.candidate in PULL_OFF_TYPES:
                 raised.append(flags.NEEDS_HISTORY)
             record = self._record(decision, places[row], raised)
