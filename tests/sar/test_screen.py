@@ -1,14 +1,18 @@
+import re
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
 import tifffile
-from gnuradio.jamrec.sar.boxes import Box, read_voc
+from gnuradio.jamrec import InputError
+from gnuradio.jamrec.sar.boxes import Box
 from gnuradio.jamrec.sar.chips.sensor import resize
 from gnuradio.jamrec.sar.detection import detect
 from gnuradio.jamrec.sar.images import read_image
+from gnuradio.jamrec.sar.voc import VocBoxes
 from gnuradio.jamrec.sar.windows import WINDOW_SIDE, speckle_correlation, unit_range, window
 from hypothesis import given
 from hypothesis import strategies as st
@@ -53,8 +57,10 @@ def test_every_way_of_saving_a_chip_gives_one_verdict(tmp_path, grey, jamrec_sar
     np.save(tmp_path / "h.npy", grey * np.exp(1j * np.arange(96)))
     np.save(tmp_path / "i.npy", np.where((grey == 0) & (np.arange(96) == 20), np.nan, grey)[None])
     np.save(tmp_path / "j.npy", 20 * np.log10(grey / 255 + 1e-9))
+    tifffile.imwrite(tmp_path / "k.tif", np.dstack([grey.astype("u2")] * 3), photometric="rgb")
+    tifffile.imwrite(tmp_path / "l.tif", np.array([grey / 7] * 3), photometric="rgb")
     status, targets, _ = jamrec_sar("screen", tmp_path, "--json")
-    assert (status, len(targets)) == (0, 10)
+    assert (status, len(targets)) == (0, 12)
     assert {(each["type"], each["label"]) for each in targets} == {("target", "true")}
     assert np.ptp([each["confidence"] for each in targets]) < 1e-3
 
@@ -91,6 +97,31 @@ def test_a_no_data_border_is_not_a_target(make_scene):
     assert list(detect(scene)) == []
 
 
+@pytest.mark.parametrize("mark", [np.nan, -9999, -32768, np.finfo(np.float32).min, -1])
+@pytest.mark.parametrize("in_db", [False, True])
+def test_a_mark_for_no_data_leaves_the_targets_as_they_are(make_scene, mark, in_db):
+    scene = np.abs(make_scene((301, 333), SHIPS))
+    scene *= 100 / np.median(scene)
+    boxes = list(detect(scene))
+    marked = 20 * np.log10(scene / 1e4) if in_db else scene
+    marked[:, -8:] = -200 if in_db and mark == -1 else mark
+    assert list(detect(marked)) == boxes
+
+
+def test_a_scene_that_cfar_cannot_read_is_named(tmp_path, make_scene, jamrec_sar):
+    scene = np.abs(make_scene((301, 333), SHIPS))
+    decibels = 20 * np.log10(scene / np.median(scene))
+    np.save(tmp_path / "a.npy", decibels + 8)
+    Image.fromarray((3 * decibels + 120).clip(0, 255).astype(np.uint8)).save(tmp_path / "b.png")
+    np.save(tmp_path / "c.npy", np.full((99, 99), np.nan))
+    np.save(tmp_path / "empty sea.npy", np.abs(make_scene((301, 333), [])))
+    np.save(tmp_path / "under its peak.npy", decibels - decibels.max())
+    status, targets, err = jamrec_sar("screen", tmp_path, "--scene", "--json")
+    assert (status, len(targets)) == (2, len(SHIPS))
+    causes = "log-scaled", "log-scaled", "blank"
+    assert all(cause in line for cause, line in zip(causes, err.splitlines(), strict=True))
+
+
 def test_memory_does_not_follow_the_scene(tmp_path, make_scene):
     tifffile.imwrite(tmp_path / "scene.tif", np.tile(np.abs(make_scene((256, 256))), (12, 12)))
     list(detect(make_scene()))
@@ -118,9 +149,24 @@ def test_voc_boxes_come_from_merged_files_and_folders(tmp_path):
     merged = "<annotations>" + VOC.format("a.jpg", 47) + VOC.format(r"C:\x\b.png", 1)
     (tmp_path / "all.xml").write_text(merged + "</annotations>", encoding="utf-8-sig")
     (tmp_path / "c.XML").write_text(VOC.format("old name.jpg", 47), encoding="utf-16")
-    boxes = read_voc(tmp_path)
-    assert boxes["a"] == boxes["c"] == [Box(46, 34, 74, 46, "ship")]
-    assert boxes["b"][0].left == 0
+    boxes = VocBoxes(tmp_path)
+    assert boxes.of(Path("a.jpg")) == boxes.of(Path("c.png")) == [Box(46, 34, 74, 46, "ship")]
+    assert boxes.of(Path("b.png"))[0].left == 0
+
+
+def test_no_image_gets_the_boxes_of_another(tmp_path):
+    merged = VOC.format("d1/s.jpg", 11) + VOC.format("d2/s.jpg", 21)
+    (tmp_path / "all.xml").write_text(f"<all>{merged}</all>")
+    (tmp_path / "a.xml").write_text(VOC.format("a.jpg", 31))
+    (tmp_path / "b.xml").write_text(VOC.format("a.jpg", 41))
+    (tmp_path / "._a.xml").write_bytes(b"\0\5")
+    (tmp_path / "cut.xml").write_text("<annotation>")
+    boxes = VocBoxes(tmp_path)
+    images = "x/d1/s.jpg", "x/d2/s.jpg", "a.jpg", "b.jpg"
+    assert [boxes.of(Path(image))[0].left for image in images] == [10, 20, 30, 40]
+    for image, cause in ("d3/s.jpg", "several annotations"), ("cut.jpg", "not readable"):
+        with pytest.raises(InputError, match=cause):
+            boxes.of(Path(image))
 
 
 @pytest.mark.parametrize(
@@ -130,9 +176,11 @@ def test_voc_boxes_come_from_merged_files_and_folders(tmp_path):
         (VOC.format("other.npy", 47), "no annotation"),
         (VOC.format("scene.npy", "wide"), "needs a number"),
         (VOC.format("scene.npy", 900).replace("74.0", "950"), "outside the image"),
+        (VOC.format("scene.npy", -50).replace("74.0", "-20"), "outside the image"),
+        (re.sub(r">(\d\d)(\.0)?<", r">0.\1<", VOC.format("scene.npy", 47)), "in pixels"),
         ("<annotation>", "not readable"),
     ],
-    ids=["good", "other image", "not a number", "outside", "cut short"],
+    ids=["good", "other image", "not a number", "outside", "left of it", "shares", "cut short"],
 )
 def test_screening_by_boxes(tmp_path, make_scene, jamrec_sar, xml, cause):
     np.save(tmp_path / "scene.npy", make_scene((301, 333), SHIPS))

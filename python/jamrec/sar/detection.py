@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
+from ..errors import InputError
 from .boxes import Box
-from .windows import block_mean, linear_amplitude
+from .windows import amplitude, block_mean, in_decibels, linear_amplitude
 
 DEFAULT_THRESHOLD_DB = 12.0
 MAX_TARGET_PX = 256  # anything longer is a coast, a bridge or a terminal
@@ -16,6 +18,9 @@ _CELLS_PER_BLOCK = 4
 _BACKGROUND_BLOCKS = 7
 _JOINING_CELLS = 5
 _HALO_PX = MAX_TARGET_PX
+# Speckle's `_lean` is 0.55 in amplitude. Its logarithm's is 0.46, and 0.5 after many looks.
+_PLAINLY_LOG_LEAN, _PERHAPS_LOG_LEAN = 0.48, 0.51
+_LEAN_SIDE, _LEAN_STEP_PX, _LEAST_TRIPLES = 256, 3, 2000
 
 
 def _tile_boxes(tile: np.ndarray, threshold_db: float) -> Iterator[tuple[int, int, int, int]]:
@@ -58,3 +63,31 @@ def detect(
             )
             if owned and max(right - left, bottom - top) <= MAX_TARGET_PX:
                 yield box
+
+
+def detect_checked(path: Path, scene: np.ndarray, threshold_db: float) -> list[Box]:
+    """Refuses an image in which CFAR, a test of ratios, would miss targets without a word."""
+    boxes = list(detect(scene, threshold_db))
+    if not boxes and not any(np.ptp(amplitude(row)) for row in scene):
+        raise InputError(f"{path}: blank, so there is no target to judge")
+    if _lean(scene) < (_PLAINLY_LOG_LEAN if boxes else _PERHAPS_LOG_LEAN):
+        raise InputError(
+            f"{path}: looks log-scaled, by an unknown factor; save it as amplitude, or as "
+            "decibels under its peak, or give --boxes"
+        )
+    return boxes
+
+
+def _lean(scene: np.ndarray) -> float:
+    """Of three nearby pixels, the share of their spread that lies above the middle one."""
+    row_step, column_step = (max(length // _LEAN_SIDE, 1) for length in scene.shape)
+    span = scene.shape[1] - 2 * _LEAN_STEP_PX
+    starts = range(0, 3 * _LEAN_STEP_PX, _LEAN_STEP_PX)
+    triples = amplitude(
+        np.array([scene[::row_step, at : at + span : column_step] for at in starts])
+    )
+    below, above = np.diff(np.sort(triples, axis=0), axis=0)
+    distinct = (below > 0) & (above > 0)
+    if distinct.sum() < _LEAST_TRIPLES or in_decibels(triples):
+        return 1.0
+    return float(np.mean(above[distinct] / (below + above)[distinct]))

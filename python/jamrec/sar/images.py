@@ -13,6 +13,7 @@ SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".tif", ".tiff", ".npy"}
 VERDICTS_SUFFIX = ".verdicts.png"  # our own drawings, which a second run must not screen
 _PICTURE_FORMATS = ("JPEG", "PNG", "BMP", "PPM", "TIFF")
 _GREY_MODES = {"L", "I", "F", "I;16", "I;16B", "I;16L"}
+_DEEP_COLOUR = ("RGB;16", "RGBA;16", "LA;16")  # of which Pillow keeps only the high bytes
 
 
 def _is_image(file: Path) -> bool:
@@ -28,7 +29,11 @@ def find_images(paths: Iterable[Path]) -> Iterator[Path]:
 
 def _read_picture(path: Path) -> np.ndarray:
     with Image.open(path, formats=_PICTURE_FORMATS) as picture:
-        return np.asarray(picture if picture.mode in _GREY_MODES else picture.convert("L"))
+        if picture.mode in _GREY_MODES:
+            return np.asarray(picture)
+        if any(kind in str(picture.tile) for kind in _DEEP_COLOUR):
+            raise ValueError("16-bit colour; save one band, or a plain TIFF")
+        return np.asarray(picture.convert("L"))
 
 
 def _read_tiff(path: Path) -> np.ndarray:
@@ -40,9 +45,12 @@ def _read_tiff(path: Path) -> np.ndarray:
         if (
             page.compression in tifffile.TIFF.DECOMPRESSORS
             and page.predictor in tifffile.TIFF.UNPREDICTORS
-            and page.photometric == tifffile.PHOTOMETRIC.MINISBLACK
         ):
-            return page.asarray(out="memmap")
+            if page.photometric == tifffile.PHOTOMETRIC.MINISBLACK:
+                return page.asarray(out="memmap")
+            if page.photometric == tifffile.PHOTOMETRIC.RGB and page.dtype != np.uint8:
+                bands = np.moveaxis(page.asarray(out="memmap"), page.axes.index("S"), 0)
+                return bands[:3].mean(axis=0, dtype=np.float32)
     return _read_picture(path)
 
 

@@ -56,7 +56,7 @@ def screen_scene(
     while some := list(islice(remaining, _CHIPS_PER_JOB)):
         chips = [scene[box.surroundings(scene.shape)] for box in some]
         for box, chip in zip(some, chips, strict=True):
-            if box.left >= scene.shape[1] or box.top >= scene.shape[0]:
+            if min(box.right, box.bottom, scene.shape[1] - box.left, scene.shape[0] - box.top) <= 0:
                 raise InputError(f"{file}: the box {box.corners} is outside the image")
             if chip.size > MAX_CHIP_PIXELS or min(chip.shape) < MIN_CHIP_SIDE:
                 raise InputError(f"{file}: the box {box.corners} is not the size of a target")

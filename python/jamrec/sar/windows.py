@@ -13,6 +13,8 @@ WINDOW_VERSION = 1
 WINDOW_SIDE = 64
 MIN_CHIP_SIDE = 8
 
+# No amplitude is as low, even in decibels: it marks a pixel that has no data.
+_NO_DATA = -999
 # Speckle this smooth has a grain of about six pixels, so halving the chip loses nothing.
 _OVERSAMPLED_CORRELATION = 0.92
 # A chip five windows wide is halved sooner, or its target would crowd out the background.
@@ -20,20 +22,24 @@ _LARGE_SIDE, _LARGE_OVERSAMPLED_CORRELATION = 5 * WINDOW_SIDE, 0.88
 
 
 def amplitude(pixels: np.ndarray) -> np.ndarray:
-    """Float32 amplitude of real or complex pixels. NaN and infinity become the darkest value."""
+    """Float32 amplitude of real or complex pixels. Those with no data become the darkest."""
     values = np.asarray(np.abs(pixels) if pixels.dtype.kind == "c" else pixels, np.float32)
-    if pixels.dtype.kind in "fc":
-        finite = np.isfinite(values)
-        if not finite.all():
-            values = np.where(finite, values, values[finite].min() if finite.any() else 0)
+    if pixels.dtype.kind != "u":
+        valid = (values > _NO_DATA) & (values < np.inf)
+        if not valid.all():
+            values = np.where(valid, values, values[valid].min() if valid.any() else 0)
     return values
 
 
-def linear_amplitude(pixels: np.ndarray) -> np.ndarray:
+def in_decibels(values: np.ndarray) -> bool:
     """Amplitude is never negative, so an image that mostly is must be in decibels."""
+    least = values.min()  # which may fill a border
+    return least < 0 and np.sum((values < 0) & (values > least)) > np.sum(values > 0)
+
+
+def linear_amplitude(pixels: np.ndarray) -> np.ndarray:
     values = amplitude(pixels)
-    in_decibels = pixels.dtype.kind in "fi" and values.mean() < 0
-    return 10 ** (np.minimum(values, 300) / 20) if in_decibels else values
+    return 10 ** (np.minimum(values, 300) / 20) if in_decibels(values) else values
 
 
 def block_mean(image: np.ndarray, side: int) -> np.ndarray:

@@ -8,19 +8,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-import numpy as np
-
 from ... import records
 from ...errors import InputError
 from ...files import atomic_write, check_writable
 from ...report.page import check_report_path
-from ...sar.boxes import Box, read_voc
-from ...sar.detection import DEFAULT_THRESHOLD_DB, detect
+from ...sar.detection import DEFAULT_THRESHOLD_DB, detect_checked
 from ...sar.images import VERDICTS_SUFFIX, find_images, read_image
 from ...sar.picture import draw_picture
 from ...sar.report import write_report
 from ...sar.screener import Screener
 from ...sar.screening import Screened, screen_chip_files, screen_scene_files
+from ...sar.voc import VocBoxes
 from ..quantities import positive
 from .options import add_overwrite_argument
 
@@ -51,18 +49,12 @@ def _results(args: argparse.Namespace, paths: list[Path]) -> Iterator[Screened]:
     screener = Screener(args.model)
     if args.scene:
         return screen_scene_files(
-            screener, paths, lambda _, scene: detect(scene, args.threshold_db)
+            screener, paths, lambda path, scene: detect_checked(path, scene, args.threshold_db)
         )
     if not args.boxes:
         return screen_chip_files(screener, paths)
-    annotated = read_voc(args.boxes)
-
-    def listed(path: Path, _: np.ndarray) -> list[Box]:
-        if path.stem not in annotated:
-            raise InputError(f"{path}: {args.boxes} has no annotation with this file name")
-        return annotated[path.stem]
-
-    return screen_scene_files(screener, paths, listed)
+    annotated = VocBoxes(args.boxes)
+    return screen_scene_files(screener, paths, lambda path, _: annotated.of(path))
 
 
 def _picture_paths(args: argparse.Namespace, paths: list[Path]) -> dict[Path, Path]:

@@ -1,0 +1,79 @@
+"""Target boxes from Pascal VOC XML."""
+
+from collections import defaultdict
+from pathlib import Path, PureWindowsPath
+from xml.etree import ElementTree
+
+from ..errors import InputError
+from .boxes import Box
+
+_CORNERS = ("xmin", "ymin", "xmax", "ymax")
+
+
+def _box(element: ElementTree.Element, path: Path) -> Box:
+    try:
+        corners = [float(element.findtext(f"bndbox/{corner}", "")) for corner in _CORNERS]
+        xmin, ymin, xmax, ymax = map(round, corners)
+    except (ValueError, OverflowError):
+        raise InputError(f"{path}: every bndbox needs a number in {', '.join(_CORNERS)}") from None
+    if min(corners) >= 0 and max(corners) <= 1:
+        raise InputError(f"{path}: a bndbox is in shares of the image; give it in pixels")
+    # VOC counts from 1 and includes both ends.
+    left, right = sorted((xmin, xmax))
+    top, bottom = sorted((ymin, ymax))
+    name = element.findtext("name", "").strip() or None
+    return Box(max(left - 1, 0), max(top - 1, 0), right, bottom, name)
+
+
+def _read(file: Path) -> list[tuple[PureWindowsPath, list[Box]]]:
+    """The image that each annotation names, and its boxes."""
+    try:
+        annotations = list(ElementTree.parse(file).iter("annotation"))
+    except (OSError, ValueError, LookupError, ElementTree.ParseError) as error:
+        raise InputError(f"{file}: not readable as VOC XML ({error})") from None
+    return [
+        (
+            PureWindowsPath(annotation.findtext("filename", "").strip() or file.name),
+            [_box(element, file) for element in annotation.iterfind("object")],
+        )
+        for annotation in annotations
+    ]
+
+
+class VocBoxes:
+    """From one XML file, a merged one, or a folder, where a bad file fails only its own image."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._by_file: dict[str, list[Box]] = {}
+        self._by_image: dict[str, list[tuple[PureWindowsPath, list[Box]]]] = defaultdict(list)
+        self._faults: dict[str, InputError] = {}
+        for file in sorted(path.glob("[!.]*.[xX][mM][lL]")) if path.is_dir() else [path]:
+            try:
+                annotations = _read(file)
+            except InputError as error:
+                self._faults[file.stem] = error
+                continue
+            if len(annotations) == 1:
+                self._by_file[file.stem] = annotations[0][1]
+            for image, boxes in annotations:
+                self._by_image[image.stem].append((image, boxes))
+        if not self._by_image:
+            empty = f"{path}: no <annotation> found; give a VOC XML file or a folder of them"
+            raise next(iter(self._faults.values()), InputError(empty))
+
+    def of(self, image: Path) -> list[Box]:
+        """A file with the image's own name comes first: the name inside a copied one is stale."""
+        if image.stem in self._faults:
+            raise self._faults[image.stem]
+        if image.stem in self._by_file:
+            return self._by_file[image.stem]
+        named = self._by_image.get(image.stem, [])
+        if not named:
+            raise InputError(f"{image}: {self._path} has no annotation with this file name")
+        parts = image.absolute().parts
+        here = [each for each in named if parts[-len(each[0].parts) :] == each[0].parts]
+        first, *others = (boxes for _, boxes in here or named)
+        if any(boxes != first for boxes in others):
+            raise InputError(f"{image}: {self._path} has several annotations with this file name")
+        return first
