@@ -11,9 +11,15 @@ from typing import BinaryIO
 from .errors import InputError
 
 
-def check_writable(path: str | os.PathLike[str], overwrite: bool = True) -> None:
+def check_writable(
+    path: str | os.PathLike[str],
+    overwrite: bool = True,
+    source: str | os.PathLike[str] | None = None,
+) -> None:
     """Refuses an output path now, before the work whose result it is to hold."""
     target = Path(path).resolve()
+    if source is not None and target == Path(source).resolve():
+        raise InputError(f"{path} is the input: give the output another name")
     if target.exists() and not target.is_file():
         raise InputError(f"{path} is a folder or a device: give the name of a file")
     if target.exists() and not overwrite:

@@ -113,6 +113,23 @@ def test_jammed_and_broken_cpis_are_not_learnt(background):
     assert learnt.mean_db[:3] == pytest.approx(background.mean_db[:3], abs=0.2)
 
 
+@pytest.mark.parametrize(("cpis", "lost"), [(20, 0.9), (20, 0.5), (4, 0.9)])
+def test_a_radios_start_up_is_not_learnt(background, cpis, lost):
+    iq = scene(0, cpis)
+    iq[: int(lost * RADAR.cpi_samples)] *= 0.01
+    learnt = learn_background(RADAR, iq)
+    assert (learnt.cpis, learnt.clutter_limited) == (cpis - 1, False)
+    assert learnt.mean_db[0] == pytest.approx(background.mean_db[0], abs=0.2)
+
+
+def test_calibrating_never_replaces_its_recording(tmp_path, capsys):
+    path, profile = tmp_path / "quiet.cf32", tmp_path / "radar.toml"
+    scene(0, 2).tofile(path)
+    save_profile(RADAR, profile)
+    assert main(["calibrate", str(path), f"--radar={profile}", f"-o{path}", "--overwrite"]) == 2
+    assert "is the input" in capsys.readouterr().err
+
+
 def test_another_radar_is_refused_by_name(background):
     Judge(RADAR.replace(first_pulse=17, carrier=None), description(), background)
     with pytest.raises(InputError, match=r"another radar \(pulses = 32, and here 16\)"):

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    check_writable(args.output, args.overwrite)
+    check_writable(args.output, args.overwrite, args.file)
     with options.open_input(args, args.file, Radar.load(args.radar)) as recording:
         learner = _learn(recording)
     background = learner.finish()
@@ -42,6 +42,10 @@ def run(args: argparse.Namespace) -> int:
         notes.append(
             f"left out {learner.loud_fraction:.1%} of the CPIs, whose floor is {OUTLIER_DB:g} dB "
             "over the rest: is the recording clean?"
+        )
+    if learner.faint_fraction:
+        notes.append(
+            f"left out {learner.faint_fraction:.1%} of the CPIs, whose floor is under the rest's"
         )
     for note in notes:
         print(f"jamrec: {note}", file=sys.stderr)

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.output:
-        check_writable(args.output, args.overwrite)
+        check_writable(args.output, args.overwrite, args.file)
     radar = Radar.load(args.radar) if args.radar else None
     with options.open_input(args, args.file, radar) as recording:
         levels = measure_levels(examined_samples(recording))

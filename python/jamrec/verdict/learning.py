@@ -14,6 +14,8 @@ from .levels import levels_db, noise_spread_db
 MAX_KEPT_CPIS = 8192
 # A CPI whose floor is this far over the quietest quarter's is taken to be jammed after all.
 OUTLIER_DB = 6.0
+# One that is this far under it, and beyond the others' scatter, holds a start-up or a dropout.
+_FAINT_DB, _FAINT_DEVIATIONS = 1.0, 8
 
 
 class BackgroundLearner:
@@ -22,7 +24,7 @@ class BackgroundLearner:
     def __init__(self, radar: Radar) -> None:
         self.cpis = 0
         self.unusable_cpis = 0
-        self.loud_fraction = 0.0
+        self.loud_fraction = self.faint_fraction = 0.0
         self._radar = radar
         self._layout = views.layout("cpi")
         self._kept: list[np.ndarray] = []
@@ -47,8 +49,14 @@ class BackgroundLearner:
             cause = "every CPI is all zeros or holds NaN" if self.unusable_cpis else "no whole CPI"
             raise InputError(f"nothing to learn from ({cause}): give another recording")
         rows = np.array(self._kept, np.float64)
-        quiet = rows[:, FLOOR] <= np.quantile(rows[:, FLOOR], 0.25, method="lower") + OUTLIER_DB
-        self.loud_fraction = float(1 - quiet.mean())
+        # One CPI alone does not set the level, unless there are only two.
+        floors_db = rows[:, FLOOR]
+        usual_db = np.sort(floors_db)[max((len(rows) - 1) // 4, int(len(rows) > 2))]
+        loud = floors_db > usual_db + OUTLIER_DB
+        deviation_db = np.median(np.abs(floors_db[~loud] - np.median(floors_db[~loud])))
+        faint = floors_db < usual_db - _FAINT_DB - _FAINT_DEVIATIONS * deviation_db
+        self.loud_fraction, self.faint_fraction = float(loud.mean()), float(faint.mean())
+        quiet = ~(loud | faint)
         levels, spectra = rows[quiet, :LEVEL_COUNT], rows[quiet, LEVEL_COUNT:]
         mean_db, spread_db = levels.mean(axis=0), levels.std(axis=0, ddof=len(levels) > 1)
         return Background(

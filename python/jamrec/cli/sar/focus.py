@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
 
     for path, suffix in ((args.output, ".npy"), (args.picture, ".png")):
         if path is not None:
-            check_writable(path, args.overwrite)
+            check_writable(path, args.overwrite, args.echoes)
             if path.suffix.lower() != suffix:
                 raise InputError(f"{path} will be a {suffix} file: end its name so")
     recording, geometry = open_echoes(args)

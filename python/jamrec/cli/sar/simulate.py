@@ -107,7 +107,7 @@ def _jammed_echoes(args: argparse.Namespace, rng: np.random.Generator) -> np.nda
 
 
 def run(args: argparse.Namespace) -> int:
-    check_writable(args.output, args.overwrite)
+    check_writable(args.output, args.overwrite, args.image if args.kind == "chip" else args.echoes)
     suffix = ".png" if args.kind == "chip" else ".npy"
     if args.output.suffix.lower() != suffix:
         raise InputError(f"{args.output} will be a {suffix} file: end its name so")
