@@ -8,6 +8,7 @@ from gnuradio.jamrec.cli.main import main
 from gnuradio.jamrec.evaluation.annotated import labelled_cpis
 from gnuradio.jamrec.radar import Radar
 from gnuradio.jamrec.recordings import open_recording
+from gnuradio.jamrec.recordings.sigmf_writer import SigmfWriter
 from gnuradio.jamrec.simulation import draw
 
 PROFILE = "sample_rate = 1e7\nbandwidth = 5e6\npulse_width = 2e-5\npri = 8.003e-5\npulses = 16\n"
@@ -33,6 +34,38 @@ def test_a_tour_is_valid_sigmf_with_a_label_on_every_cpi():
         cpis = labelled_cpis(recording)
     assert [cpi.label for cpi in cpis] == ["none"] * 6 + ["SN"] * 12 + ["none"] * 2
     assert cpis[6].jnr_db == 7
+
+
+@pytest.mark.parametrize(
+    ("spans", "labels"),
+    [
+        ([(i / 16, 1 / 16, "SN") for i in range(48)], ["SN"] * 3),
+        ([(i / 16, 0.062, "sn") for i in range(32)], ["SN"] * 2),
+        ([(i / 16, 0.05, "SN") for i in range(48)], []),
+        ([(0, 0.5, "CI"), (0.2, 0.1, "DFT"), (0.3, 0.1, "CI"), (0.5, 0.6, "CI")], ["CI"]),
+        ([(0, 3, "none"), (1, 1, "DFT")], ["none", "DFT", "none"]),
+    ],
+    ids=["each pulse", "small gaps", "large gaps", "another between", "within none"],
+)
+def test_annotations_label_the_cpis_that_they_cover_between_them(folder, spans, labels):
+    radar = Radar.load("r.toml")
+    size = radar.pulses * radar.stride
+    with SigmfWriter(folder / "a", radar.rate) as writer:
+        writer.write(np.ones(round(3 * size) + 1, np.complex64))
+        for index, (start, count, label) in enumerate(spans):
+            writer.annotate(int(start * size), int(count * size), label, {"jamrec:jnr_db": index})
+    with open_recording("a.sigmf-meta", radar) as recording:
+        assert [cpi.label for cpi in labelled_cpis(recording)] == labels
+
+
+def test_a_folder_counts_recordings_whose_labels_are_in_a_sidecar(folder, capsys):
+    draw("scaled", 0, 3, Radar.load("r.toml"), jnr_db=20).iq.tofile("a.cf32")
+    header = {"core:datatype": "cf32_le", "core:version": "1.2.0", "core:dataset": "a.cf32"}
+    annotations = [{"core:sample_start": 0, "core:label": "DFT"}]
+    metadata = {"global": header, "captures": [], "annotations": annotations}
+    (folder / "a.sigmf-meta").write_text(json.dumps(metadata))
+    assert jamrec("evaluate --recordings . --radar r.toml --workers 1 --json") == 0
+    assert json.loads(capsys.readouterr().out)["accuracy"]["count"] == 1
 
 
 def test_a_mix_holds_the_examples_that_draw_gives():

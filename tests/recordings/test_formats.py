@@ -40,6 +40,16 @@ def test_a_folder_lists_each_recording_once(every_form):
     assert len(find_recordings(sorted(folder.iterdir()))) == len(every_form)
 
 
+def test_a_folder_follows_links_once_and_lists_broken_ones(tmp_path):
+    for name in "archive", "elsewhere":
+        (tmp_path / name).mkdir()
+    (tmp_path / "elsewhere/a.cf32").touch()
+    for link, target in ("disk", "elsewhere"), ("loop", "archive"), ("gone.cf32", "absent"):
+        (tmp_path / "archive" / link).symlink_to(tmp_path / target)
+    found = find_recordings([tmp_path / "archive"])
+    assert found == [tmp_path / "archive/disk/a.cf32", tmp_path / "archive/gone.cf32"]
+
+
 @given(st.data())
 def test_any_part_in_any_pieces(every_form, data):
     path = data.draw(st.sampled_from(every_form))

@@ -1,11 +1,12 @@
 """The labels that a SigMF recording's annotations give to its CPIs."""
 
-import bisect
 import collections
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from ..errors import InputError
 from ..labels import NONE, TYPES, UNKNOWN
@@ -62,33 +63,32 @@ def labelled_cpis(recording: Recording) -> list[LabelledCpi]:
     for first, stop, radar in stretches(recording):
         offsets = make_frames(radar, (stop - first) // radar.cpi_samples)["sample_start"] + first
         starts += offsets[offsets + radar.cpi_samples <= stop + 1].tolist()
-    size, slack = radar.cpi_samples, _SLACK * radar.cpi_samples
+    by_label = collections.defaultdict(list)
+    for span in labelled_spans(recording):
+        by_label[span.label.casefold()].append(span)
     covering = collections.defaultdict(list)
-    for span in _joined(labelled_spans(recording)):
-        low = bisect.bisect_left(starts, span.start - slack)
-        high = bisect.bisect_right(starts, span.start + span.count - size + slack)
-        for start in starts[low:high]:
+    for spans in by_label.values():
+        for start, span in _covered(np.array(starts), radar.cpi_samples, spans):
             covering[start].append(span)
     return [_labelled(start, covering[start]) for start in sorted(covering)]
 
 
-def _joined(spans: Sequence[Span]) -> list[Span]:
-    """Runs of touching annotations of one label, such as one for each pulse, become one."""
-    joined: list[Span] = []
-    for span in spans:
-        last = joined[-1] if joined else None
-        if last and _facts(last) == _facts(span) and span.start <= last.start + last.count + 1:
-            joined[-1] = last._replace(count=max(span.start + span.count - last.start, last.count))
-        else:
-            joined.append(span)
-    return joined
-
-
-def _facts(span: Span) -> tuple[object, ...]:
-    return span.label.casefold(), span.fields.get("jamrec:jnr_db"), span.fields.get("jamrec:also")
+def _covered(starts: np.ndarray, size: int, spans: Sequence[Span]) -> Iterator[tuple[int, Span]]:
+    """The CPIs that `spans` cover between them, each with the last to begin before its middle."""
+    firsts, counts = np.array([span[:2] for span in spans]).T
+    stops = np.maximum.accumulate(firsts + counts)
+    fresh = np.maximum(firsts, np.r_[0, stops[:-1]])
+    edges, totals = np.c_[fresh, stops].ravel(), np.r_[0, (stops - fresh).cumsum()].repeat(2)[1:-1]
+    starts = starts[slice(*starts.searchsorted([firsts[0] - size, stops[-1]]))]
+    covered = np.interp(starts + size, edges, totals) - np.interp(starts, edges, totals)
+    starts = starts[covered >= (1 - _SLACK) * size]
+    latest = firsts.searchsorted(starts + size // 2, "right") - 1
+    return zip(starts.tolist(), (spans[index] for index in latest), strict=True)
 
 
 def _labelled(start: int, spans: Sequence[Span]) -> LabelledCpi:
+    # Jamming that is marked within a stretch of `none` is the CPI's label.
+    spans = sorted(spans, key=lambda span: (span.label.casefold() == NONE, span.start))
     words = [word.strip() for span in spans for word in span.label.split("|")]
     labels = [_OUR_SPELLING.get(word.casefold(), word) for word in words]
     jnr_db, also = spans[0].fields.get("jamrec:jnr_db"), spans[0].fields.get("jamrec:also")

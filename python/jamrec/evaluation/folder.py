@@ -9,7 +9,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..labels import NONE, UNKNOWN
-from ..recordings import Recording, find_recordings, open_recording
+from ..recordings import Recording, open_recording
+from ..recordings.folders import find_annotated
 from ..verdict import Background
 from .annotated import LabelledCpi, labelled_cpis, radar_beside, stretches
 from .metrics import Figures, confusion, five_metrics, share, shares
@@ -24,8 +25,7 @@ def recordings(
     setup: Setup, paths: Sequence[Path], background: Background | None = None
 ) -> Figures:
     """Types are scored on `candidate`, and false alarms on `label`."""
-    found = find_recordings(paths)
-    files = [path for path in found if path in paths or path.suffix.lower().startswith(".sigmf")]
+    files = find_annotated(paths)
     by_file = parallel_map(functools.partial(_score, setup, background), files, setup.workers)
     scored = [row for rows in by_file for row in rows]
     if not scored:

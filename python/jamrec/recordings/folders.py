@@ -1,14 +1,14 @@
 """Finding the recordings in folders."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..errors import InputError
 from . import sigmf_archive
 from .opening import CONTAINERS
 from .sample_types import RAW_FORMATS
-from .sigmf_metadata import described_file, sibling
+from .sigmf_metadata import described_file, find_metadata, sibling
 
 # These could hold anything, so they are tried, and reported if they turn out unreadable.
 _UNTYPED = (".bin", ".dat", ".iq", ".raw", ".tmp", ".prm", ".meta")
@@ -33,11 +33,30 @@ def find_recordings(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     return list(found.values())
 
 
+def find_annotated(paths: Sequence[Path]) -> list[Path]:
+    """Files as given, and those in folders that have SigMF metadata, by the path that has it."""
+    files = []
+    for path in find_recordings(paths):
+        if sidecar := find_metadata(path):
+            files.append(sidecar)
+        elif path in paths or path.suffix.lower().startswith(".sigmf"):
+            files.append(path)
+    return files
+
+
+def _visible_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links are followed, each folder once. A broken link is kept, to be reported."""
+    seen.add(folder.resolve())
+    for path in sorted(folder.glob("[!.]*")):
+        if path.is_file() or not path.exists():
+            yield path
+        elif path.is_dir() and path.resolve() not in seen:
+            yield from _visible_files(path, seen)
+
+
 def _search(folder: Path) -> list[Path]:
     files = []
-    for path in sorted(folder.rglob("*")):
-        if not path.is_file() or any(part[0] == "." for part in path.relative_to(folder).parts):
-            continue
+    for path in _visible_files(folder, set()):
         if path.suffix.lower() == ".sigmf-meta":
             name = described_file(path)
             files.append(path.parent / str(name) if name else path)

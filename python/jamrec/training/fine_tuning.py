@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..labels import NONE, UNKNOWN
 from ..model.file import ModelFile
 from ..radar import Radar
-from ..recordings import find_recordings
+from ..recordings.folders import find_annotated
 from ..simulation import VALIDATION_SEED
 from . import progress
 from .plan import Plan, Validation, specialised
@@ -71,8 +71,9 @@ def held_out(labels: Labels) -> list[Path]:
 
 
 def _labels(folder: Path, radar: Radar | None) -> Labels:
-    found = find_recordings([folder])
-    paths = [path.absolute() for path in found if path.suffix.lower().startswith(".sigmf")]
+    if not folder.exists():
+        raise InputError(f"there is no folder {folder}: check the path")
+    paths = [path.absolute() for path in find_annotated([folder])]
     labels = {path: list(cpis_by_label(path, radar)) for path in paths}
     if not any(labels.values()):
         raise InputError(
