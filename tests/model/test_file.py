@@ -69,6 +69,13 @@ def test_any_damage_is_refused_by_name(saved, data):
         assert_is_the_model(loaded)
 
 
+def test_another_number_type_is_damage(saved):
+    path = saved.with_name("retyped.jamrec")
+    path.write_bytes(saved.read_bytes().replace(b'"F16"', b'"I16"'))
+    with pytest.raises(InputError, match="checksum"):
+        file.load(path, "jamming")
+
+
 def test_other_files_are_refused_with_their_cause(saved, tmp_path):
     with pytest.raises(InputError, match="is a jamming model: give a sar model"):
         file.load(saved, "sar")

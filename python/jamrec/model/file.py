@@ -42,7 +42,7 @@ def save(path: str | os.PathLike[str], model: ModelFile, eight_bit: bool = False
             tensors |= {name: np.rint(matrix / steps).astype(np.int8), name + _STEPS: steps}
     header = {
         "version": FORMAT_VERSION,
-        "checksum": _checksum(model.description, tensors),
+        "checksum": _checksum(model.description, tensors, FORMAT_VERSION),
         "description": model.description,
     }
     with atomic_write(Path(path)) as file:
@@ -67,7 +67,7 @@ def load(path: str | os.PathLike[str], kind: str) -> ModelFile:
                 )
             tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
         description = header["description"]
-        intact = header["checksum"] == _checksum(description, tensors)
+        intact = header["checksum"] == _checksum(description, tensors, header["version"])
     except InputError:
         raise
     except KeyError as error:
@@ -84,8 +84,9 @@ def load(path: str | os.PathLike[str], kind: str) -> ModelFile:
     return ModelFile(description, tensors, graph)
 
 
-def _checksum(description: dict[str, Any], tensors: dict[str, np.ndarray]) -> int:
+def _checksum(description: dict[str, Any], tensors: dict[str, np.ndarray], version: int) -> int:
     checksum = zlib.crc32(json.dumps(description).encode())
-    for name in sorted(tensors):
-        checksum = zlib.crc32(name.encode() + tensors[name].tobytes(), checksum)
+    for name, array in sorted(tensors.items()):
+        form = f"{array.dtype.str}{array.shape}" if version > 1 else ""
+        checksum = zlib.crc32((name + form).encode() + array.tobytes(), checksum)
     return checksum
