@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -50,6 +51,11 @@ def end(**facts: Any) -> Record:
 def target(file: str, label: str, confidence: float, **facts: Any) -> Record:
     """Whether a target in a SAR image is "true" or "false"."""
     return build("target", file=file, label=label, confidence=confidence, **facts)
+
+
+def decibels(value: float) -> float | None:
+    """To a tenth, or None for NaN."""
+    return None if math.isnan(value) else round(value, 1)
 
 
 def encode(record: Record) -> bytes:

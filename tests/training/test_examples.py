@@ -27,6 +27,14 @@ def test_rows_arrive_in_order_and_are_cached(tmp_path):
         assert stream.take(100)[:, 0].tolist() == list(range(100))
 
 
+def test_a_cache_file_that_was_cut_short_is_made_again(tmp_path):
+    for _ in range(2):
+        with RowStream([Order(float, range(50), tmp_path)], width=2, workers=1) as stream:
+            assert stream.take(50)[:, 0].tolist() == list(range(50))
+        (path,) = tmp_path.iterdir()
+        path.write_bytes(path.read_bytes()[:150])
+
+
 def test_a_full_pool_replaces_its_oldest_rows():
     pool = Pool(5, 1, CPU)
     pool.add(column(range(3)))

@@ -75,6 +75,7 @@ def test_recordings_teach_a_class_of_the_users_own():
     assert load_model("model.jamrec").description["classes"] == [*TYPES, "sweep"]
     records = jamrec.Recognizer(RADAR, "model.jamrec").process(record("new", "sweep", 9))
     assert [each["candidate"] for each in records] == ["sweep"] * 3
+    assert [each["jnr_db"] for each in records] == [None] * 3  # no annotation gave one
 
 
 @pytest.mark.parametrize(
@@ -106,6 +107,8 @@ def test_a_fifth_of_each_labels_recordings_is_held_out():
         (["-o", "absent/model.jamrec"], "cannot write"),
         (["--init=radar.toml"], "radar.toml is damaged or is not a jamrec model"),
         (["--preset=paper", "--radar=radar.toml"], "trains from nothing"),
+        (["--init=m.jamrec", "-om.jamrec", "--slice-minutes=1"], "would replace --init"),
+        (["--recordings=absent"], "no folder absent"),
         (["--seed=1000000"], "for testing"),
         (["--minutes=0"], "above zero"),
         (["--examples=1000000000", "--device=cpu"], "lower --examples"),

@@ -118,3 +118,9 @@ def test_batches_change_nothing(range_pull):
     outputs = np.random.default_rng(0).normal(0, 4, (len(range_pull), len(says("none"))))
     outputs = outputs.astype(np.float32)
     assert judged(outputs, range_pull, batch=1) == judged(outputs, range_pull, batch=64)
+
+
+def test_a_class_that_was_trained_with_no_strength_gets_none():
+    judge = Judge(RADAR, description() | {"without_jnr": ["CI"]})
+    found = judged([says("CI")] * 6 + [says("SN")] * 6, judge=judge)
+    assert {(each["label"], each["jnr_db"]) for each in found} == {("CI", None), ("SN", 10)}

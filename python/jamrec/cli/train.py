@@ -92,6 +92,8 @@ def _check_output(args: argparse.Namespace, checkpoint: Path) -> None:
     folder = args.output.parent
     if args.output.is_dir() or not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"cannot write {args.output}: give -o a file in a writable folder")
+    if args.slice_minutes and args.init and Path(args.init).resolve() == args.output.resolve():
+        raise InputError("a pause would replace --init, which resuming needs: give -o another name")
     if args.output.exists() and not (args.overwrite or checkpoint.exists()):
         raise InputError(f"{args.output} exists: choose another with -o, or add --overwrite")
 

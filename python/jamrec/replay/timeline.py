@@ -61,7 +61,7 @@ class Timeline:
                 record["cpis"],
                 record["label"],
                 f"{record['confidence']:.0%}",
-                f"{record['jnr_db']:.1f} dB",
+                "" if record["jnr_db"] is None else f"{record['jnr_db']:.1f} dB",
             )
 
     def _on_gap(self, record: Record) -> None:

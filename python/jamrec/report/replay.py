@@ -131,7 +131,7 @@ class ReplayReport:
             self._time(event["sample_start"]),
             f"{event['cpis']:,}",
             f"{event['confidence']:.0%}",
-            f"{event['jnr_db']:.1f} dB",
+            "" if event["jnr_db"] is None else f"{event['jnr_db']:.1f} dB",
         ]
 
     def _pictures(self, sample: _Sample) -> Html:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import multiprocessing
 import os
 import signal
@@ -116,9 +117,10 @@ def _fill(slot: int, order: Order) -> int:
     make, indices, cache = order
     rows = _shared["slots"][slot, : len(indices)]
     path = cache and cache / f"{indices.start}-{indices.stop}-{indices.step}.npy"
-    if path and path.exists():
-        rows[:] = np.load(path)
-        return len(rows)
+    if path:
+        with contextlib.suppress(FileNotFoundError, EOFError, ValueError):  # so it is made again
+            rows[:] = np.load(path)
+            return len(rows)
     for row, index in zip(rows, indices, strict=True):
         row[:] = make(index)
     if path:

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from .. import __version__
+from ..labels import TYPES
 from ..model import export, validity
 from ..model.classifier import KIND
 from ..model.file import ModelFile
@@ -24,6 +25,7 @@ from .growing import started_from
 from .jamming_task import JammingTask, predict
 from .loop import Outcome, fit
 from .plan import Plan
+from .rows import Fields
 from .sources import fingerprint
 from .supply import Resources, Supply
 
@@ -103,6 +105,7 @@ def describe(
         "input_size": network.layout.network_size,
         "architecture": plan.architecture.to_dict(),
         "radars": validity.ranges(facts),
+        "without_jnr": _without_jnr(plan, truth, earlier),
         "training": [*earlier.get("training", []), run],
     }
     model = export.pack(network, truth.inputs[:2].float(), description)
@@ -117,6 +120,13 @@ def describe(
         outputs, types, presence, plan.classes, pulses
     )
     return model
+
+
+def _without_jnr(plan: Plan, truth: Fields, earlier: Mapping[str, Any]) -> list[str]:
+    """The user's classes whose annotations have never given a strength to learn."""
+    known = set(earlier.get("classes", TYPES)) - set(earlier.get("without_jnr", ()))
+    measured = truth.label[truth.jnr_db.isfinite()].unique().tolist()
+    return [name for i, name in enumerate(plan.classes) if name not in known and i not in measured]
 
 
 def _identity(plan: Plan) -> dict[str, Any]:

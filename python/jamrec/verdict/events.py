@@ -54,7 +54,7 @@ class _Spell:
             spell_start=self.first.sample_start,
             cpis=self.last.seq - self.first.seq + 1,
             confidence=round(self.confidence_sum / self.labelled, 4),
-            jnr_db=round(self.jnr_sum_db / self.labelled, 1),
+            jnr_db=records.decibels(self.jnr_sum_db / self.labelled),
         )
 
 

@@ -50,6 +50,7 @@ class Judge:
         calibration = Calibration.from_dict(description.get("calibration"))
         calibration = calibration.for_pulses(radar.pulses)
         self._names = [*classes, NONE]
+        self._without_jnr = description.get("without_jnr", ())
         self._layout = views.layout(description["views"])
         self._decide = Decider(classes, calibration.replace(vote=vote or calibration.vote))
         self._comparison = background and Comparison(background, radar, classes, self._layout)
@@ -88,6 +89,9 @@ class Judge:
                 )
             if decision.label == NONE and decision.candidate in PULL_OFF_TYPES:
                 raised.append(flags.NEEDS_HISTORY)
+            named = decision.candidate if decision.label == NONE else decision.label
+            if named == NONE or named in self._without_jnr:
+                decision.jnr_db = math.nan
             record = self._record(decision, places[row], raised)
             record["range_origin"] = "cpi" if origins[row] is None else "transmit"
             record["returns"] = listed[row]
@@ -130,7 +134,6 @@ class Judge:
         return Decision(scores, [NONE] * len(HEADS), NONE, NONE, 1.0, -math.inf, False, 0.0)
 
     def _record(self, decision: Decision, place: Frame, raised: list[str]) -> Record:
-        suspected = decision.candidate != NONE or decision.label != NONE
         return records.build(
             "cpi",
             seq=place.seq,
@@ -140,7 +143,7 @@ class Judge:
             label=decision.label,
             confidence=round(decision.confidence, 4),
             candidate=decision.candidate,
-            jnr_db=round(decision.jnr_db, 1) if suspected else None,
+            jnr_db=records.decibels(decision.jnr_db),
             flags=raised,
             votes=dict(zip(HEADS, decision.votes, strict=True)),
             scores=dict(zip(self._names, decision.scores, strict=True)),
