@@ -34,9 +34,10 @@ def test_an_example_is_one_finite_cpi_and_depends_only_on_its_seed_and_index(mix
         SMALL.replace(reference=radars.nonlinear_fm(200, 0.5), pri=8.03e-5),
     ],
 )
-def test_training_runs_on_any_given_radar(radar):
+@pytest.mark.parametrize("mix", ["train", "hard"])
+def test_training_runs_on_any_given_radar(radar, mix):
     for index in range(150):
-        example = draw("train", 0, index, radar)
+        example = draw(mix, 0, index, radar)
         assert example.radar is radar
         assert np.isfinite(example.iq).all()
 

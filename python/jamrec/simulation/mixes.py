@@ -2,13 +2,13 @@
 
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..labels import TYPES
 from ..radar import Radar
-from . import interference, radars, recipes
+from . import interference, radars, recipes, unusual
 from .dice import Rng, chance, pick, to_db, weighted, within
 from .example import Example
 from .raj import JNRS_DB
@@ -33,12 +33,13 @@ _TRAINING = {
 _FURTHER_TRAINING = {
     "hard raj": 14,
     "varied scaled": 4,
-    "busy": 13,
-    "crowded jammed": 33,
-    "crowded clean": 15,
+    "busy": 11,
+    "unusual builds": 9,
+    "crowded jammed": 28,
+    "crowded clean": 14,
     "clean": 5,
     "interference": 3,
-    "double": 4,
+    "double": 3,
     "short": 9,
 }
 _CROWDED_JNRS_DB = {(-3.0, 12.0): 6, (12.0, 30.0): 3}
@@ -163,6 +164,13 @@ def _crowded(order: _Order, jammed: bool) -> Example:
     return labelled(scene)
 
 
+def _unusual(order: _Order) -> Example:
+    order = replace(order, few_pulses=chance(order.rng, 0.2))
+    scene = order.surroundings(quiet=0.5, imaging=0)
+    recipes.add_wide_jammer(scene, weighted(order.rng, unusual.WEIGHTS), unusual=True)
+    return labelled(scene)
+
+
 def _interference(families: dict[str, interference.Family]) -> Callable[[_Order], Example]:
     def recipe(order: _Order) -> Example:
         scene = order.surroundings(quiet=0.55, imaging=0)
@@ -193,6 +201,7 @@ _RECIPES: dict[str, Callable[[_Order], Example]] = {
     "varied scaled": _varied_scaled,
     "busy": _busy,
     "clean": _clean,
+    "unusual builds": _unusual,
     "crowded jammed": lambda order: _crowded(order, jammed=True),
     "crowded clean": lambda order: _crowded(order, jammed=False),
     "interference": _interference(interference.TRAINED),

@@ -14,6 +14,7 @@ from .receiver import Receiver
 from .scene import Scene
 from .style import Style
 from .truth import labelled
+from .unusual import unusual_jammer
 from .wide_noise import wide_noise
 from .wide_repeaters import wide_repeater
 
@@ -72,10 +73,14 @@ def imaging_scene(rng: Rng, radar: Radar) -> Scene:
     return scene
 
 
-def add_wide_jammer(scene: Scene, label: str, jnr_db: float | None = None) -> None:
+def add_wide_jammer(
+    scene: Scene, label: str, jnr_db: float | None = None, unusual: bool = False
+) -> None:
     """At a given strength, or at any that is mostly enough to be seen over the clutter."""
     rng, canvas = scene.rng, scene.canvas
-    jammer = _wide_jammer(scene, label)
+    jammer = (
+        unusual_jammer(rng, canvas, label, scene.room) if unusual else _wide_jammer(scene, label)
+    )
     doppler = rng.uniform(-1, 1) * pick(rng, (raj.TARGET_DOPPLER, 0.5))
     if chance(rng, 0.35 if jammer.tags.get("repeated") else 0.08):
         doppler = 0.0

@@ -22,7 +22,7 @@ def wide_noise(rng: Rng, canvas: Canvas, label: str, room: float) -> Jammer:
     repeated = canvas.pulses > 1 and chance(rng, 0.2)
     jammer: Jammer
     if label == "NP":
-        jammer = _product(rng, canvas, repeated)
+        jammer = product_noise(rng, canvas, repeated)
     elif label == "NC" and (repeated or chance(rng, 0.3)):
         jammer = _convolved_bursts(rng, canvas, room, repeated)
     else:
@@ -93,7 +93,7 @@ def _tied_to_pulses(
     )
 
 
-def _product(rng: Rng, canvas: Canvas, repeated: bool) -> PulsedNoise:
+def product_noise(rng: Rng, canvas: Canvas, repeated: bool) -> PulsedNoise:
     pulse = canvas.pulse.samples()
     widest = pick(rng, (0.3, 2, 2, 8)) * canvas.bandwidth
     width = max(log_uniform(rng, 0.02 * canvas.bandwidth, widest), 4 / canvas.width)

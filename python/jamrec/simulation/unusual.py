@@ -1,0 +1,72 @@
+"""Rarer readings of the types, near the lines between them. Only further training draws these."""
+
+import numpy as np
+
+from . import repeaters
+from .canvas import Canvas
+from .dice import Rng, any_phase, chance, either_sign, log_uniform, pick, whole
+from .jammer import Jammer, PulsedNoise, Repeater
+from .noise import Band, convolve_rows, normalised
+from .raj import sliced_or_shifted, sub_chirps
+from .targets import EXTENT
+from .wide_noise import product_noise
+
+#: How often each type is drawn.
+WEIGHTS = {"NC": 5, "DFT": 2.5, "NP": 1.5, "SMSP": 1}
+
+
+def unusual_jammer(rng: Rng, canvas: Canvas, label: str, room: float) -> Jammer:
+    if label == "NC":
+        return _coloured_convolution(rng, canvas, room)
+    if label == "NP":
+        return product_noise(rng, canvas, repeated=canvas.pulses > 1)
+    return _compact_false_targets(rng, canvas) if label == "DFT" else _mistuned_smear(rng, canvas)
+
+
+def _coloured_convolution(rng: Rng, canvas: Canvas, room: float) -> PulsedNoise:
+    """Equation 5 on a burst of noise that may be narrow, real-valued or shorter than the pulse."""
+    pulse, band = canvas.pulse.samples(), canvas.bandwidth
+    repeated = canvas.pulses > 1 and chance(rng, 0.35)
+    shortest = canvas.width * (1 if repeated else pick(rng, (0.25, 1)))
+    length = int(log_uniform(rng, shortest, max(min(room, 5 * canvas.width), canvas.width)))
+    width = band * pick(rng, (log_uniform(rng, 0.05, 1), rng.uniform(0.8, 2)))
+    noise = Band(max(width, 8 / length), canvas.style.noise_order)
+    draw = noise.real_noise if chance(rng, 0.45) else noise.noise
+    tuning = np.exp(2j * np.pi * canvas.centre * np.arange(length)).astype(np.complex64)
+    # Narrow noise passes only a part of the chirp, so that much less is on at all.
+    passed = min(noise.width / band, 1) * len(pulse)
+    skipped, lasts = max(int(len(pulse) / 2 - passed), 0), (length + passed) / canvas.width
+
+    def rows(rng: Rng, count: int) -> np.ndarray:
+        bursts = draw(rng, count * length).reshape(count, length) * tuning
+        whole_rows = convolve_rows(bursts, pulse, length + len(pulse))
+        return normalised(whole_rows[:, skipped : length + len(pulse) - skipped].copy())
+
+    return PulsedNoise(
+        types=frozenset({"NC", "NP"} if 0.85 < lasts < 1.15 else {"NC"}),
+        rows=rows,
+        start=skipped - pick(rng, (0, 0, 0.5, rng.random())) * length,
+        length=length + len(pulse) - 2 * skipped,
+        repeated=repeated,
+        mimics="clutter" if repeated and noise.width > 0.7 * band else None,
+        tags={"bursts": "each pulse", "repeated": repeated, "noise_bandwidths": noise.width / band},
+    )
+
+
+def _compact_false_targets(rng: Rng, canvas: Canvas) -> Repeater:
+    """Copies that are resolved, in about the length of an extended target."""
+    closest = 2.5 / canvas.bandwidth
+    span = max(log_uniform(rng, 0.5, 2.5) * EXTENT * canvas.width, 3 * closest)
+    count = whole(rng, 4, max(min(int(span / closest) + 1, pick(rng, (6, 20))), 4))
+    jitter = pick(rng, (0, 0, 0.25)) * rng.uniform(-1, 1, count)
+    delays = span / (count - 1) * (np.arange(count) + jitter + pick(rng, (1, 1, -count / 2)))
+    sizes = rng.uniform(pick(rng, (1, 0.7, 0.5)), 1, count)
+    parts = repeaters.dft(canvas.pulse, delays, [size * any_phase(rng) for size in sizes])
+    return Repeater(types=frozenset({"DFT"}), parts=parts, spread=count, tags={"copies": count})
+
+
+def _mistuned_smear(rng: Rng, canvas: Canvas) -> Repeater:
+    """Sub-chirps that start, rather than centre, on the radar's frequency, or anything between."""
+    shift = either_sign(rng) * pick(rng, (0.5, rng.uniform(0.1, 0.5))) * canvas.bandwidth
+    parts = [part.shifted(shift) for part in sub_chirps(canvas, whole(rng, 2, 10))]
+    return sliced_or_shifted(rng, canvas.style, frozenset({"SMSP"}), parts)
