@@ -62,7 +62,7 @@ class Echo:
 
 def draw_formation(rng: Rng, canvas: Canvas) -> list[Echo]:
     """As near to dense false targets as real ones come: evenly spaced, and all alike."""
-    first, doppler = rng.uniform(0, canvas.stride - canvas.width), rng.uniform(-0.5, 0.5)
+    first, doppler = rng.random() * (canvas.stride - canvas.width), rng.uniform(-0.5, 0.5)
     gap = log_uniform(rng, 2 / canvas.bandwidth, canvas.width / 2)
     snr_db = rng.uniform(15, 55) - to_db(canvas.width * canvas.pulses)
     return [
