@@ -16,6 +16,7 @@ from .bench import Bench, Figure, tour
 
 _CPI = RAJ_RADAR.cpi_samples
 _OVERLOAD_RATE = 500e6
+_DELAY_RUNS = 5
 
 
 class PacedSource(GuardedBlock):
@@ -67,9 +68,10 @@ def measure(bench: Bench) -> Iterator[Figure]:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         pool.submit(client.free_address).result()
         (top_rate,) = bench.medians(lambda: _stream(pool, _OVERLOAD_RATE, 1.0)[0])
-        delays_ms = 1e3 * np.sort(_stream(pool, top_rate / 2, bench.scaled(8))[1])
+        runs = range(1 if bench.quick else _DELAY_RUNS)
+        delays_ms = 1e3 * np.array([_stream(pool, top_rate / 2, bench.scaled(5))[1] for _ in runs])
+    usual_ms, worst_ms = np.median(np.percentile(delays_ms, [50, 99], 1, method="higher"), axis=1)
     yield Figure("Top rate: classified while overloaded", top_rate / 1e6, "MS/s")
-    yield Figure("Delay at half that rate, median", delays_ms[len(delays_ms) // 2], "ms")
-    worst_ms = delays_ms[len(delays_ms) * 99 // 100]
+    yield Figure("Delay at half that rate, median", usual_ms, "ms")
     yield Figure("Delay at half that rate, 99th percentile", worst_ms, "ms", most=5)
     yield Figure("Skipped at half that rate", int(np.isinf(delays_ms).sum()), "CPIs")
