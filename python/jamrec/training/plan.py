@@ -48,6 +48,7 @@ class Plan:
     classes: tuple[str, ...] = TYPES
     examples: int | None = None  # made before training starts; None keeps making new ones
     mining: bool = True
+    uncalibrated: tuple[str, ...] = ()  # validation sets that only choose among the weights
     start: ModelFile | None = None
 
     @property
@@ -89,8 +90,16 @@ def general(architecture: Architecture, seed: int, on_gpu: bool) -> Plan:
 def further(start: ModelFile, seed: int, on_gpu: bool) -> Plan:
     """Goes on from a trained model, mostly on the scenes that such a model gets wrong."""
     architecture = Architecture.from_dict(start.description["architecture"])
-    return general(architecture, seed, on_gpu).replace(
-        training=Simulated("hard", seed), classes=tuple(start.description["classes"]), start=start
+    plan = general(architecture, seed, on_gpu)
+    hard = Validation(
+        Simulated("hard", VALIDATION_SEED), sum(count for _, count in plan.validation.values())
+    )
+    return plan.replace(
+        training=Simulated("hard", seed),
+        validation={**plan.validation, "hard": hard},
+        uncalibrated=("hard",),
+        classes=tuple(start.description["classes"]),
+        start=start,
     )
 
 

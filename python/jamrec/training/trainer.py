@@ -94,7 +94,8 @@ def describe(
     network: MDFNet, plan: Plan, validation: Mapping[str, Tensor], run: dict[str, Any]
 ) -> ModelFile:
     """Packs a network with its history, and with a calibration fitted to the stored weights."""
-    truth = plan.format.fields(torch.cat(list(validation.values())))
+    sets = [rows for name, rows in validation.items() if name not in plan.uncalibrated]
+    truth = plan.format.fields(torch.cat(sets))
     facts = np.exp2(truth.log2_radar.float().cpu().numpy())
     earlier = plan.start.description if plan.start else {}
     description = {
