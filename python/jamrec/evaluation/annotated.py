@@ -66,9 +66,9 @@ def labelled_cpis(recording: Recording) -> list[LabelledCpi]:
     by_label = collections.defaultdict(list)
     for span in labelled_spans(recording):
         by_label[span.label.casefold()].append(span)
-    covering = collections.defaultdict(list)
+    covering, cpi_starts = collections.defaultdict(list), np.array(starts)
     for spans in by_label.values():
-        for start, span in _covered(np.array(starts), radar.cpi_samples, spans):
+        for start, span in _covered(cpi_starts, radar.cpi_samples, spans):
             covering[start].append(span)
     return [_labelled(start, covering[start]) for start in sorted(covering)]
 

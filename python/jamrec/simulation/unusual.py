@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .._sim import phasor
 from . import repeaters
 from .canvas import Canvas
 from .dice import Rng, any_phase, chance, either_sign, log_uniform, pick, whole
@@ -32,7 +33,7 @@ def _coloured_convolution(rng: Rng, canvas: Canvas, room: float) -> PulsedNoise:
     width = band * pick(rng, (log_uniform(rng, 0.05, 1), rng.uniform(0.8, 2)))
     noise = Band(max(width, 8 / length), canvas.style.noise_order)
     draw = noise.real_noise if chance(rng, 0.45) else noise.noise
-    tuning = np.exp(2j * np.pi * canvas.centre * np.arange(length)).astype(np.complex64)
+    tuning = phasor(canvas.centre * np.arange(length))
     # Narrow noise passes only a part of the chirp, so that much less is on at all.
     passed = min(noise.width / band, 1) * len(pulse)
     skipped, lasts = max(int(len(pulse) / 2 - passed), 0), (length + passed) / canvas.width

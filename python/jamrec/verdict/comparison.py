@@ -31,6 +31,8 @@ SKIRT_BINS = 3
 MEASURED_CONFIDENCE = 0.99
 CONTINUOUS_TYPES = ("SN", "NC")
 
+_TONES = views.LEVELS.index("tones")
+
 
 def margin_db(background: Background, radar: Radar) -> float:
     """How far the floor must rise to be jamming, whatever the model says."""
@@ -92,7 +94,7 @@ class Comparison:
         added = np.maximum(_linear(bands_db) - 1, 0) * self._mean[DOPPLER_BANDS] / BANDS
         around = np.take_along_axis(added, np.add.outer(band, (-1, 0, 1)) % BANDS, axis=1)
         clutter = over_db.max(axis=1), around.sum(axis=1), band
-        tones = self._layout.field(items, "levels")[:, views.LEVELS.index("tones")]
+        tones = self._layout.field(items, "levels")[:, _TONES]
         rows = np.column_stack((rise_db[:, : POWER + 1], excess_db, *clutter, tones))
         return list(map(Rise._make, rows.tolist()))
 
@@ -116,7 +118,7 @@ class Comparison:
             self._name(decision, ("NC",))
             decision.jnr_db = _decibels(added / self._mean[FLOOR])
             return [flags.ABOVE_BACKGROUND]
-        suspected = decision.candidate if decision.label == NONE else decision.label
+        suspected = decision.suspected
         if suspected in (*NOISE_TYPES, UNKNOWN) and self._within(rise, suspected):
             decision.label, decision.confidence, decision.firm = NONE, MEASURED_CONFIDENCE, False
             return [flags.WITHIN_BACKGROUND]

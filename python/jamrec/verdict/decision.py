@@ -28,6 +28,11 @@ class Decision:
     firm: bool  # sure enough to count towards an event
     jnr_db: float
 
+    @property
+    def suspected(self) -> str:
+        """The label or, where that is `none`, the candidate."""
+        return self.candidate if self.label == NONE else self.label
+
 
 def verdict_kind(label: str) -> int:
     """Which of `VERDICT_KINDS` a label is."""

@@ -50,7 +50,7 @@ class Judge:
         calibration = Calibration.from_dict(description.get("calibration"))
         calibration = calibration.for_pulses(radar.pulses)
         self._names = [*classes, NONE]
-        self._without_jnr = description.get("without_jnr", ())
+        self._without_jnr = {NONE, *description.get("without_jnr", ())}
         self._layout = views.layout(description["views"])
         self._decide = Decider(classes, calibration.replace(vote=vote or calibration.vote))
         self._comparison = background and Comparison(background, radar, classes, self._layout)
@@ -89,8 +89,7 @@ class Judge:
                 )
             if decision.label == NONE and decision.candidate in PULL_OFF_TYPES:
                 raised.append(flags.NEEDS_HISTORY)
-            named = decision.candidate if decision.label == NONE else decision.label
-            if named == NONE or named in self._without_jnr:
+            if decision.suspected in self._without_jnr:
                 decision.jnr_db = math.nan
             record = self._record(decision, places[row], raised)
             record["range_origin"] = "cpi" if origins[row] is None else "transmit"
