@@ -122,6 +122,16 @@ def test_a_radios_start_up_is_not_learnt(background, cpis, lost):
     assert learnt.mean_db[0] == pytest.approx(background.mean_db[0], abs=0.2)
 
 
+def test_targets_in_most_doppler_bands_are_not_a_floor_of_clutter():
+    speeds = np.linspace(-0.45, 0.45, 10) * 3e8 / (2 * RADAR.carrier * RADAR.pri)
+    targets = [Target(4000 + 700 * n, closing_mps=v, snr_db=10) for n, v in enumerate(speeds)]
+    stream = SceneStream(RADAR, 3, targets)
+    background = learn_background(RADAR, np.concatenate([stream.cpi(n).iq for n in range(4)]))
+    assert not background.clutter_limited
+    iq = stream.cpi(5).iq
+    assert against(background, iq + noise(iq, 1), "none")[0]["label"] in ("SN", "NC")
+
+
 def test_calibrating_never_replaces_its_recording(tmp_path, capsys):
     path, profile = tmp_path / "quiet.cf32", tmp_path / "radar.toml"
     scene(0, 2).tofile(path)

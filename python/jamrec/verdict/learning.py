@@ -16,6 +16,8 @@ MAX_KEPT_CPIS = 8192
 OUTLIER_DB = 6.0
 # One that is this far under it, and beyond the others' scatter, holds a start-up or a dropout.
 _FAINT_DB, _FAINT_DEVIATIONS = 1.0, 8
+# By this much, the Doppler bands of a floor of clutter differ: in all, and in their quieter ranges.
+_SLOPE_DB, _QUIET_SLOPE_DB = 0.5, 0.3
 
 
 class BackgroundLearner:
@@ -33,7 +35,9 @@ class BackgroundLearner:
     def add(self, items: np.ndarray) -> None:
         """Takes the output of a front end of format "cpi" that was given no background."""
         layout = self._layout
-        rows = np.c_[levels_db(items, layout), layout.field(items, "spectrum")]
+        picture = np.sort(layout.field(items, "rd_map"))
+        quieter_db = picture[..., : picture.shape[-1] // 2].reshape(len(items), BANDS, -1).mean(2)
+        rows = np.c_[levels_db(items, layout), quieter_db, layout.field(items, "spectrum")]
         for row, levels in zip(rows, layout.field(items, "levels").tolist(), strict=True):
             if {NON_FINITE, SILENT}.intersection(input_flags(levels)):
                 self.unusable_cpis += 1
@@ -57,25 +61,35 @@ class BackgroundLearner:
         faint = floors_db < usual_db - _FAINT_DB - _FAINT_DEVIATIONS * deviation_db
         self.loud_fraction, self.faint_fraction = float(loud.mean()), float(faint.mean())
         quiet = ~(loud | faint)
-        levels, spectra = rows[quiet, :LEVEL_COUNT], rows[quiet, LEVEL_COUNT:]
+        levels, quieter_db, spectra = np.hsplit(rows[quiet], [LEVEL_COUNT, LEVEL_COUNT + BANDS])
         mean_db, spread_db = levels.mean(axis=0), levels.std(axis=0, ddof=len(levels) > 1)
         return Background(
             radar=radar_facts(self._radar),
             cpis=round(self.cpis * quiet.mean()),
-            clutter_limited=self._clutter_limited(mean_db, spread_db, len(levels)),
+            clutter_limited=self._clutter_limited(mean_db, spread_db, quieter_db),
             spectrum=spectra.mean(axis=0).astype(np.float32),
             mean_db=mean_db.astype(np.float32),
             spread_db=spread_db.astype(np.float32),
         )
 
-    def _clutter_limited(self, mean_db: np.ndarray, spread_db: np.ndarray, count: int) -> bool:
-        """Receiver noise is steady in time and flat in Doppler. A floor that is not, is clutter."""
+    def _clutter_limited(
+        self, mean_db: np.ndarray, spread_db: np.ndarray, quieter_db: np.ndarray
+    ) -> bool:
+        """Receiver noise is steady in time and flat in Doppler. A floor that is not, is clutter.
+
+        Targets raise Doppler bands too, but not the quieter half of their ranges.
+        """
         noise_db = noise_spread_db(self._radar)
         unsteady = spread_db[FLOOR] > 0.3 + 3 * noise_db
-        profile = np.sort(mean_db[DOPPLER_BANDS])
-        band_noise_db = noise_db * np.sqrt(BANDS / count)
-        sloping = profile[BANDS * 3 // 8] - profile[0] > 0.5 + 2 * band_noise_db
+        band_noise_db = noise_db * np.sqrt(BANDS / len(quieter_db))
+        sloping = _slope_db(mean_db[DOPPLER_BANDS]) > _SLOPE_DB + 2 * band_noise_db
+        sloping &= _slope_db(quieter_db.mean(axis=0)) > _QUIET_SLOPE_DB
         return bool(unsteady or (sloping and self._radar.pulses > 1))
+
+
+def _slope_db(bands_db: np.ndarray) -> float:
+    ordered = np.sort(bands_db)
+    return float(ordered[BANDS * 3 // 8] - ordered[0])
 
 
 def learn_background(radar: Radar, iq: np.ndarray) -> Background:
