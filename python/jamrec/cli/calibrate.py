@@ -72,7 +72,7 @@ def _summary(background: Background, radar: Radar) -> str:
     floor_db, spread_db = background.mean_db[FLOOR], background.spread_db[FLOOR]
     rows = {
         "CPIs": background.cpis,
-        "Floor": f"{floor_db:.1f} dBFS ± {spread_db:.2f} dB, taken to be {source}",
+        "Floor": f"{floor_db:.1f} dBFS +/- {spread_db:.2f} dB, taken to be {source}",
         "Power": f"{background.mean_db[POWER]:.1f} dBFS",
         "Margin": f"a floor {margin_db(background, radar):.1f} dB higher will be noise jamming",
     }
