@@ -1,4 +1,4 @@
-"""Writing files so that a failure leaves the old state, never half of the new."""
+"""Finding files, and writing them so that a failure never leaves half of the new state."""
 
 import contextlib
 import os
@@ -9,6 +9,17 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .errors import InputError
+
+
+def visible_files(folder: Path, seen: set[Path] | None = None) -> Iterator[Path]:
+    """In depth. Links are followed, each folder once; a broken one is kept, to be reported."""
+    seen = seen or set()
+    seen.add(folder.resolve())
+    for path in sorted(folder.glob("[!.]*")):
+        if path.is_file() or not path.exists():
+            yield path
+        elif path.is_dir() and path.resolve() not in seen:
+            yield from visible_files(path, seen)
 
 
 def check_writable(

@@ -11,7 +11,7 @@ from gnuradio.jamrec import InputError
 from gnuradio.jamrec.sar.boxes import Box
 from gnuradio.jamrec.sar.chips.sensor import resize
 from gnuradio.jamrec.sar.detection import detect
-from gnuradio.jamrec.sar.images import read_image
+from gnuradio.jamrec.sar.images import find_images, read_image
 from gnuradio.jamrec.sar.voc import VocBoxes
 from gnuradio.jamrec.sar.windows import WINDOW_SIDE, speckle_correlation, unit_range, window
 from hypothesis import given
@@ -143,6 +143,16 @@ def test_a_scene_gives_records_and_a_picture(tmp_path, make_scene, jamrec_sar):
     assert blue > red + 100
     assert jamrec_sar(*command)[:2] == (2, [])
     assert jamrec_sar(*command, "--overwrite")[:2] == (0, targets)
+
+
+def test_linked_folders_are_searched_once_and_hidden_ones_not_at_all(tmp_path):
+    for name in ("chips/a.png", "chips/.thumbnails/a.png", "more/b.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "chips/link").symlink_to(tmp_path / "more")
+    (tmp_path / "chips/loop").symlink_to(tmp_path / "chips")
+    found = list(find_images([tmp_path / "chips"]))
+    assert found == [tmp_path / "chips/a.png", tmp_path / "chips/link/b.png"]
 
 
 def test_voc_boxes_come_from_merged_files_and_folders(tmp_path):

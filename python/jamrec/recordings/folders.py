@@ -1,10 +1,11 @@
 """Finding the recordings in folders."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..errors import InputError
+from ..files import visible_files
 from . import sigmf_archive
 from .opening import CONTAINERS
 from .sample_types import RAW_FORMATS
@@ -44,19 +45,9 @@ def find_annotated(paths: Sequence[Path]) -> list[Path]:
     return files
 
 
-def _visible_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """Links are followed, each folder once. A broken link is kept, to be reported."""
-    seen.add(folder.resolve())
-    for path in sorted(folder.glob("[!.]*")):
-        if path.is_file() or not path.exists():
-            yield path
-        elif path.is_dir() and path.resolve() not in seen:
-            yield from _visible_files(path, seen)
-
-
 def _search(folder: Path) -> list[Path]:
     files = []
-    for path in _visible_files(folder, set()):
+    for path in visible_files(folder):
         if path.suffix.lower() == ".sigmf-meta":
             name = described_file(path)
             files.append(path.parent / str(name) if name else path)

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from ..errors import InputError
+from ..files import visible_files
 from .windows import MIN_CHIP_SIDE
 
 SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".tif", ".tiff", ".npy"}
@@ -23,7 +24,7 @@ def _is_image(file: Path) -> bool:
 def find_images(paths: Iterable[Path]) -> Iterator[Path]:
     """The paths given, each folder replaced by the images under it, if it has any."""
     for path in paths:
-        found = sorted(filter(_is_image, path.rglob("[!.]*"))) if path.is_dir() else []
+        found = list(filter(_is_image, visible_files(path))) if path.is_dir() else []
         yield from found or [path]
 
 
