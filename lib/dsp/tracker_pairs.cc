@@ -66,7 +66,9 @@ void Pairs::pair_up(Tracks& tracks, const Track& younger) {
             !d_crossings.explain(tracks, younger, elder)) {
             const Separation turns{unwrapped.range - apart.range,
                                    unwrapped.doppler - apart.doppler};
-            nearest.push_back({apart.size(), {elder.id, younger.id, turns, {}, {}}});
+            // Phase noise scatters ragged tracks around a strong return.
+            const double cost = apart.size() + (elder.solid() ? 0 : masking_cells);
+            nearest.push_back({cost, {elder.id, younger.id, turns, {}, {}}});
         }
     }
     std::sort(nearest.begin(), nearest.end(),

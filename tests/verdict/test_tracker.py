@@ -68,6 +68,17 @@ def test_a_slow_doppler_ramp_is_betrayed_by_a_straight_range():
     assert track([ramp], radar)[0][-1, :2].tolist() == [VGPO, CONTRADICTION]
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_false_returns_phase_noise_does_not_hide_the_split(seed):
+    rng, echo = np.random.default_rng(seed), target()
+    false = pulled(RADAR, echo, START, 180, jsr_db=20)
+    lines = [target(level_db=20) for _ in range(10)]
+    for line in lines:
+        line.range_m = false.range_m
+        line.closing_mps = false.closing_mps + BLIND_MPS * rng.uniform(0.04, 0.96, CPIS)
+    assert track([echo, false, *lines], RADAR.replace(carrier=None), seed=seed)[0][-1, 0] == RGPO
+
+
 def test_a_jump_to_the_doppler_that_matches_the_walk():
     echo = target()
     false = pulled(RADAR, echo, START, 100)
