@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from gnuradio.jamrec.radar import Radar
 from gnuradio.jamrec.simulation import interference
-from gnuradio.jamrec.simulation.canvas import Canvas
+from gnuradio.jamrec.simulation.canvas import Canvas, Path
 from gnuradio.jamrec.simulation.clutter import draw_clutter
 from gnuradio.jamrec.simulation.receiver import Receiver
 from gnuradio.jamrec.simulation.scene import Leakage, Scene
 from gnuradio.jamrec.simulation.style import Style
-from gnuradio.jamrec.simulation.targets import draw_targets
+from gnuradio.jamrec.simulation.targets import Echo, draw_targets
 
 RADAR = Radar(sample_rate=1.0, bandwidth=0.5, pulse_width=200, pri=2000, pulses=64)
 
@@ -99,3 +99,17 @@ def test_interference_fills_the_cpi_at_about_unit_power_while_on(name):
         power = abs(iq) ** 2
         assert (iq.dtype, iq.shape) == (np.complex64, canvas.iq.shape)
         assert 0.02 < power[power > 0.05 * power.max()].mean() < 5
+
+
+@pytest.mark.parametrize(("loose_parts", "rank"), [(0, 1), (6, 6)])
+def test_loose_scatterers_fluctuate_apart(loose_parts, rank):
+    rng, canvas = blank_canvas(0)
+    Echo(Path(300), 1.0, 20, "pulse", loose_parts).add(rng, canvas)
+    assert np.linalg.matrix_rank(canvas.iq.reshape(64, -1), 1e-3) == rank
+
+
+@pytest.mark.parametrize(("truncates", "codes"), [(False, {0}), (True, {-1, 0})])
+def test_a_truncating_converter_toggles_on_noise_under_one_step(truncates, codes):
+    iq = np.array([0.2 - 0.3j, -0.1 + 0.4j], np.complex64)
+    Receiver(bits=8, truncates=truncates).convert(iq, full_scale=127)
+    assert set(iq.view(np.float32).tolist()) == codes

@@ -1,5 +1,7 @@
 """Each type against what its equation predicts."""
 
+import itertools
+
 import numpy as np
 import pytest
 from gnuradio.jamrec.labels import TYPES
@@ -8,6 +10,7 @@ from gnuradio.jamrec.simulation.canvas import Canvas, Path
 from gnuradio.jamrec.simulation.noise import Band
 from gnuradio.jamrec.simulation.radars import RAJ_RADAR, barker
 from gnuradio.jamrec.simulation.style import Style
+from gnuradio.jamrec.simulation.unusual_slices import irregular_slices
 from gnuradio.jamrec.simulation.waveform import chirp, interpolated, superpose
 from scipy import signal
 
@@ -130,3 +133,19 @@ def test_a_repeater_works_on_any_pulse():
     code = barker(20)
     repeated = sampled(repeaters.isdr(interpolated(code), 40), 120)
     assert abs(repeated[40:80] - code[:40]).max() < 1e-3
+
+
+@pytest.mark.parametrize("label", ["ISDR", "ISRR", "CI"])
+def test_irregular_slices_never_overlap_and_only_ci_leaves_no_time_to_listen(rng, label):
+    canvas = Canvas(rng, RAJ_RADAR, Style())
+    for _ in range(40):
+        parts = irregular_slices(rng, canvas, label).parts
+        gaps = np.array([after.start - part.stop for part, after in itertools.pairwise(parts)])
+        shortest = min(part.stop - part.start for part in parts)
+        assert gaps.min() > -1e-6
+        if label == "ISDR":
+            assert gaps.min() > shortest / 2
+        else:
+            assert gaps[0] == pytest.approx(0, abs=1e-6)
+        if label == "ISRR":
+            assert gaps.max() > shortest / 2

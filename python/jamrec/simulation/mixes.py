@@ -31,18 +31,20 @@ _TRAINING = {
 }
 # A trained model has little left to learn from the easy examples.
 _FURTHER_TRAINING = {
-    "hard raj": 14,
-    "varied scaled": 4,
-    "busy": 11,
-    "unusual builds": 9,
-    "crowded jammed": 28,
-    "crowded clean": 14,
-    "clean": 5,
-    "interference": 3,
-    "double": 3,
-    "short": 9,
+    "hard raj": 10,
+    "varied scaled": 3,
+    "busy": 14,
+    "unusual builds": 17,
+    "unusual clean": 2,
+    "crowded jammed": 23,
+    "crowded clean": 11,
+    "clean": 4,
+    "interference": 4,
+    "double": 4,
+    "short": 8,
 }
 _CROWDED_JNRS_DB = {(-3.0, 12.0): 6, (12.0, 30.0): 3}
+_UNUSUAL_JNRS_DB = {(-12.0, 0.0): 1, (0.0, 25.0): 6, (25.0, 55.0): 3}
 _SHORT = {"varied scaled": 14, "busy": 50, "clean": 24, "interference": 10, "double": 2}
 # Training leans towards where the benchmark's errors are.
 _HARD_TYPES = dict.fromkeys(TYPES, 1.0) | {"SN": 2.5, "NC": 2, "NP": 1.5, "COMB": 1.3}
@@ -164,10 +166,14 @@ def _crowded(order: _Order, jammed: bool) -> Example:
     return labelled(scene)
 
 
-def _unusual(order: _Order) -> Example:
-    order = replace(order, few_pulses=chance(order.rng, 0.2))
-    scene = order.surroundings(quiet=0.5, imaging=0)
-    recipes.add_wide_jammer(scene, weighted(order.rng, unusual.WEIGHTS), unusual=True)
+def _unusual(order: _Order, jammed: bool) -> Example:
+    rng = order.rng
+    scene = replace(order, few_pulses=chance(rng, 0.2)).surroundings(quiet=0.5, imaging=0)
+    if not jammed or chance(rng, 0.05):
+        recipes.add_rare_flaw(scene)
+    if jammed:
+        jnr_db = to_db(scene.floor(None)) + within(rng, _UNUSUAL_JNRS_DB)
+        recipes.add_wide_jammer(scene, weighted(rng, unusual.WEIGHTS), jnr_db, unusual=True)
     return labelled(scene)
 
 
@@ -201,7 +207,8 @@ _RECIPES: dict[str, Callable[[_Order], Example]] = {
     "varied scaled": _varied_scaled,
     "busy": _busy,
     "clean": _clean,
-    "unusual builds": _unusual,
+    "unusual builds": lambda order: _unusual(order, jammed=True),
+    "unusual clean": lambda order: _unusual(order, jammed=False),
     "crowded jammed": lambda order: _crowded(order, jammed=True),
     "crowded clean": lambda order: _crowded(order, jammed=False),
     "interference": _interference(interference.TRAINED),

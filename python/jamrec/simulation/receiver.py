@@ -30,6 +30,7 @@ class Receiver:
     spurs: tuple[tuple[float, complex], ...] = ()
     gain_step_db: float = 0.0  # of an automatic gain control, between two pulses
     bits: int = 0
+    truncates: bool = False  # as a shift of a wider word does, in place of rounding
     #: Full scale over the largest I or Q; under one, it clips.
     headroom: float = 1.0
     gain: float = 1.0
@@ -92,7 +93,9 @@ class Receiver:
             steps = 2 ** (self.bits - 1) - 1
             step = full_scale / steps
             parts *= np.float32(1 / step)
-            np.rint(parts, out=parts).clip(-steps, steps, out=parts)
+            (np.floor if self.truncates else np.rint)(parts, out=parts).clip(
+                -steps, steps, out=parts
+            )
         if self.bits or self.gain != 1:
             parts *= np.float32(self.gain * (step or 1))
         # Too little noise to dither the converter, and weak signals vanish altogether.

@@ -13,6 +13,7 @@ from .jammer import Jammer
 from .receiver import Receiver
 from .scene import Scene
 from .style import Style
+from .targets import Echo, draw_loose_target
 from .truth import labelled
 from .unusual import unusual_jammer
 from .wide_noise import wide_noise
@@ -61,6 +62,20 @@ def crowded_scene(rng: Rng, radar: Radar) -> Scene:
     return scene
 
 
+def add_rare_flaw(scene: Scene) -> None:
+    """Something innocent that passes for noise jamming."""
+    rng, canvas = scene.rng, scene.canvas
+    if chance(rng, 0.45):
+        scene.add_echo(draw_loose_target(rng, canvas))
+        return
+    # A strong return leaves the noise under one step of the converter.
+    path = canvas.path(rng.random() * (canvas.stride - canvas.width), rng.uniform(-0.5, 0.5))
+    scene.add_echo(Echo(path, from_db(rng.uniform(25, 55))))
+    scene.receiver = dataclasses.replace(
+        scene.receiver, bits=8, truncates=chance(rng, 0.8), headroom=log_uniform(rng, 1, 8)
+    )
+
+
 def imaging_scene(rng: Rng, radar: Radar) -> Scene:
     """Bright clutter in every Doppler bin, often through a converter of a few bits."""
     scene = wide_scene(rng, radar)
@@ -96,6 +111,8 @@ def add_wide_jammer(
     jsr_db: float | None = within(rng, _WIDE_JSRS_DB)
     if jammer.needs_echo:
         jsr_db = rng.uniform(-2, 20)
+    elif unusual and chance(rng, 0.25):
+        jsr_db = rng.uniform(-2, 8)  # the echo shows in the jammer's gaps
     elif chance(rng, 0.25):
         jsr_db = None
     scene.add_jammer(jammer, label, jnr_db, jsr_db, doppler)

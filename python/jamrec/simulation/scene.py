@@ -92,6 +92,7 @@ class Scene:
         rng = self.rng
         if chance(rng, 0.9):
             self.add_receiver()
+            self.receiver = dataclasses.replace(self.receiver, truncates=chance(rng, 0.25))
         self.add_targets(whole(rng, pick(rng, (1, 4, 4)), 10), formation=chance(rng, 0.15))
         if chance(rng, 0.65):
             self._add_any_clutter()

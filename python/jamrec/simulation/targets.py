@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,8 +29,15 @@ class Echo:
     extent: float = 0.0
     #: "steady", "pulse" (Swerling II), "drifting" (slow fading) or "rotor" (micro-Doppler).
     motion: str = "steady"
+    #: How many of its scatterers move each by itself, if it does not move as one.
+    loose_parts: int = 0
 
     def add(self, rng: Rng, canvas: Canvas) -> None:
+        if self.loose_parts:
+            for delay in self.path.delay + self.extent * rng.random(self.loose_parts):
+                part = Echo(replace(self.path, delay=delay), self.power / self.loose_parts)
+                replace(part, motion=self.motion).add(rng, canvas)
+            return
         body = canvas.pulse
         if self.extent:
             count = whole(rng, 2, pick(rng, (5, 8, 24)))
@@ -69,6 +76,17 @@ def draw_formation(rng: Rng, canvas: Canvas) -> list[Echo]:
         Echo(canvas.path(first + i * gap, doppler), from_db(snr_db + rng.uniform(-3, 3)))
         for i in range(MOST_COMPARABLE)
     ]
+
+
+def draw_loose_target(rng: Rng, canvas: Canvas) -> Echo:
+    """An extended target whose scatterers fluctuate apart, much as narrow NP does."""
+    return Echo(
+        canvas.path(rng.random() * (canvas.stride - canvas.width), rng.uniform(-0.5, 0.5)),
+        from_db(within(rng, _SNRS_DB)),
+        extent=rng.uniform(0.2, 1) * EXTENT * canvas.width,
+        motion=pick(rng, ("pulse", "pulse", "drifting")),
+        loose_parts=whole(rng, 3, pick(rng, (8, 24))),
+    )
 
 
 def draw_targets(rng: Rng, canvas: Canvas, count: int, beside: Sequence[Echo] = ()) -> list[Echo]:

@@ -3,25 +3,36 @@
 import numpy as np
 
 from .._sim import phasor
-from . import repeaters
+from . import repeaters, suppressors
 from .canvas import Canvas
 from .dice import Rng, any_phase, chance, either_sign, log_uniform, pick, whole
 from .jammer import Jammer, PulsedNoise, Repeater
 from .noise import Band, convolve_rows, normalised
 from .raj import sliced_or_shifted, sub_chirps
 from .targets import EXTENT
+from .unusual_slices import irregular_slices
 from .wide_noise import product_noise
+from .wide_repeaters import COMB_SHIFT
 
 #: How often each type is drawn.
-WEIGHTS = {"NC": 5, "DFT": 2.5, "NP": 1.5, "SMSP": 1}
+WEIGHTS = {"ISDR": 7, "ISRR": 4, "CI": 4.5, "NC": 4, "DFT": 2.5, "NP": 2, "COMB": 2, "SMSP": 0.7}
 
 
 def unusual_jammer(rng: Rng, canvas: Canvas, label: str, room: float) -> Jammer:
-    if label == "NC":
-        return _coloured_convolution(rng, canvas, room)
-    if label == "NP":
-        return product_noise(rng, canvas, repeated=canvas.pulses > 1)
-    return _compact_false_targets(rng, canvas) if label == "DFT" else _mistuned_smear(rng, canvas)
+    match label:
+        case "NC":
+            return _coloured_convolution(rng, canvas, room)
+        case "NP" if chance(rng, 0.5):
+            return _band_pass_product(rng, canvas)
+        case "NP":
+            return product_noise(rng, canvas, repeated=canvas.pulses > 1)
+        case "DFT":
+            return _compact_false_targets(rng, canvas)
+        case "COMB":
+            return _scattered_comb(rng, canvas)
+        case "SMSP":
+            return _mistuned_smear(rng, canvas)
+    return irregular_slices(rng, canvas, label)
 
 
 def _coloured_convolution(rng: Rng, canvas: Canvas, room: float) -> PulsedNoise:
@@ -54,9 +65,40 @@ def _coloured_convolution(rng: Rng, canvas: Canvas, room: float) -> PulsedNoise:
     )
 
 
+def _band_pass_product(rng: Rng, canvas: Canvas) -> PulsedNoise:
+    """Equation 4 on real noise around a frequency of its own, which gives two sidebands."""
+    pulse, band = canvas.pulse.samples(), canvas.bandwidth
+    noise = Band(max(log_uniform(rng, 0.05, 0.6) * band, 6 / canvas.width))
+    carrier = phasor(rng.uniform(0.1, 0.5) * band * np.arange(len(pulse)))
+
+    def rows(rng: Rng, count: int) -> np.ndarray:
+        shifted = noise.noise(rng, count * len(pulse)).reshape(count, -1) * carrier
+        return normalised(suppressors.np_(pulse, shifted.real))
+
+    repeated = canvas.pulses > 1 and chance(rng, 0.4)
+    return PulsedNoise(
+        types=frozenset({"NP"}),
+        rows=rows,
+        start=0.1 * rng.random() * canvas.width,
+        length=len(pulse),
+        repeated=repeated,
+        tags={"repeated": repeated, "noise_bandwidths": noise.width / band},
+    )
+
+
+def _scattered_comb(rng: Rng, canvas: Canvas) -> Repeater:
+    """Teeth of any size, anywhere."""
+    reach, count = log_uniform(rng, 1.2 * COMB_SHIFT, 0.6) * canvas.bandwidth, whole(rng, 2, 12)
+    teeth = rng.uniform(pick(rng, (-1, 0)), 1, count) * reach
+    teeth[0] = reach
+    parts = repeaters.comb(canvas.pulse, teeth * either_sign(rng))
+    parts = [part.scaled(rng.uniform(0.5, 1)) for part in parts]
+    return sliced_or_shifted(rng, canvas.style, frozenset({"COMB"}), parts)
+
+
 def _compact_false_targets(rng: Rng, canvas: Canvas) -> Repeater:
     """Copies that are resolved, in about the length of an extended target."""
-    closest = 2.5 / canvas.bandwidth
+    closest = pick(rng, (2, 2.5)) / canvas.bandwidth
     span = max(log_uniform(rng, 0.5, 2.5) * EXTENT * canvas.width, 3 * closest)
     count = whole(rng, 4, max(min(int(span / closest) + 1, pick(rng, (6, 20))), 4))
     jitter = pick(rng, (0, 0, 0.25)) * rng.uniform(-1, 1, count)
