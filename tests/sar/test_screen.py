@@ -12,6 +12,7 @@ from gnuradio.jamrec.sar.boxes import Box
 from gnuradio.jamrec.sar.chips.sensor import resize
 from gnuradio.jamrec.sar.detection import detect
 from gnuradio.jamrec.sar.images import find_images, read_image
+from gnuradio.jamrec.sar.screener import Screener
 from gnuradio.jamrec.sar.voc import VocBoxes
 from gnuradio.jamrec.sar.windows import WINDOW_SIDE, speckle_correlation, unit_range, window
 from hypothesis import given
@@ -43,6 +44,15 @@ def test_an_oversampled_chip_is_halved_unless_told_not_to(make_scene):
     large = resize(np.abs(make_scene()), (576, 576), Image.Resampling.BICUBIC)
     assert min(speckle_correlation(window(large))) < 0.92
     assert min(speckle_correlation(window(large, may_halve=False))) > 0.92
+
+
+def test_a_blank_chip_gets_even_odds_and_a_misshapen_one_is_refused(grey):
+    screener = Screener()
+    assert screener.screen([grey * 0 + 7, grey * np.nan]) == [("true", 0.5)] * 2
+    assert screener.screen([]) == []
+    for chips in (grey, [grey[:3]], [np.dstack([grey] * 3)]):
+        with pytest.raises(InputError, match="2-D arrays"):
+            screener.screen(chips)
 
 
 def test_every_way_of_saving_a_chip_gives_one_verdict(tmp_path, grey, jamrec_sar):

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..model.file import load
 from ..model.runtime import onnx_runner
 from .phase import phased_window
-from .windows import WINDOW_VERSION
+from .windows import MIN_CHIP_SIDE, WINDOW_VERSION
 
 MODEL_KIND = "sar"
 _WEIGHTS = Path(__file__).parents[1] / "weights"
@@ -72,6 +72,7 @@ class Screener:
         phased = [n for n, each in enumerate(windows) if np.iscomplexobj(each) and each.imag.any()]
         parts = [np.ascontiguousarray(windows[n], np.complex64).view(np.float32) for n in phased]
         log_odds[phased] = np.maximum(log_odds[phased], self._models["phase"].log_odds(parts))
+        log_odds[[n for n, each in enumerate(windows) if not each.any()]] = 0  # blank
         return (1 + np.tanh(log_odds / 2)) / 2
 
     def judge(self, windows: Sequence[np.ndarray] | np.ndarray) -> list[Verdict]:
@@ -82,4 +83,10 @@ class Screener:
 
     def screen(self, chips: Sequence[np.ndarray]) -> list[Verdict]:
         """A verdict for each chip: a real or complex 2-D array of any size and scaling."""
-        return self.judge([phased_window(chip) for chip in chips])
+        for shape in map(np.shape, chips):
+            if len(shape) != 2 or min(shape) < MIN_CHIP_SIDE:
+                raise InputError(
+                    f"a chip has the shape {shape}: give a list of 2-D arrays, each at least "
+                    f"{MIN_CHIP_SIDE} pixels a side"
+                )
+        return self.judge([phased_window(np.asarray(chip)) for chip in chips])
