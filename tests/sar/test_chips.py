@@ -49,12 +49,12 @@ def test_controlled_chips_do_not_differ_in_their_backgrounds(chip):
     assert np.abs(np.mean(gaps, 0)).max() < 0.04
 
 
-@given(st.integers(0, 2**32))
-def test_any_synthetic_pair_is_usable_and_repeatable(seed):
-    true, false = pairs.synthetic_pair(np.random.default_rng(seed))
+@given(st.integers(0, 2**32), st.sampled_from([pairs.training_pair, pairs.field_pair]))
+def test_any_synthetic_pair_is_usable_and_repeatable(seed, make):
+    true, false = pairs.synthetic_pair(np.random.default_rng(seed), make)
     assert true.shape == false.shape
     assert 0 <= window(false).min() <= window(false).max() <= 1
-    np.testing.assert_array_equal(pairs.synthetic_pair(np.random.default_rng(seed))[1], false)
+    np.testing.assert_array_equal(pairs.synthetic_pair(np.random.default_rng(seed), make)[1], false)
 
 
 def test_crops_gains_and_resizings_are_duplicates(chip, make_scene):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from gnuradio.jamrec.sar.experiments import scores
-from gnuradio.jamrec.sar.screener import Screener
+from gnuradio.jamrec.sar.screener import DEFAULT_MODELS, Screener
 
 
 def test_scores_of_known_verdicts():
@@ -41,6 +41,16 @@ def test_training_needs_no_data_and_gives_a_model_that_screens(
     assert (status, screener.description["training"]["measured_chips"]) == (0, {})
     assert screener.description["reads"] == ("phase" if "--phase" in options else "amplitude")
     assert 0.5 <= screener.screen([make_scene()])[0].confidence <= 1
+
+
+def test_training_goes_on_from_a_model_of_the_same_sort(tmp_path, jamrec_sar):
+    pytest.importorskip("torch")
+    model, start = tmp_path / "own.jamrec", DEFAULT_MODELS["phase"]
+    command = ("train", "-o", model, "--minutes", 0.01, "--init", start, "--device", "cpu")
+    status, _, err = jamrec_sar(*command, "--without", "aircraft", "scenes", "mstar")
+    assert (status, "--phase" in err) == (2, True)
+    assert jamrec_sar(*command, "--phase")[0] == 0
+    assert Screener(model).description["training"]["earlier"]["steps"] > 1000
 
 
 @pytest.mark.parametrize(("name", "cause"), [("model", "--data"), ("tables", "choose from")])

@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="leave these measured chips out; without all three, no data is needed",
     )
     add("--phase", action="store_true", help="the model for complex images, which needs no data")
+    add("--init", type=Path, metavar="MODEL", help="go on from this model's weights")
     add("--seed", type=whole, default=0)
     add_bench_arguments(parser)
 
@@ -31,20 +32,27 @@ def run(args: argparse.Namespace) -> int:
     require("training", torch="torch", onnx="onnx")
     import torch
 
-    from ...model.file import save
+    from ...model.file import load, save
     from ...sar.experiments.task import Bench
     from ...sar.experiments.training import train_amplitude_model, train_phase_model
+    from ...sar.screener import MODEL_KIND
     from ...training.recipe import Recipe
 
+    start = args.init and load(args.init, MODEL_KIND)
     device = torch.device(pick_device(args.device))
     batch = 512 if device.type == "cuda" else 64
     recipe = Recipe(
-        batch=batch, learning_rate=3e-3, minutes=args.minutes, seed=args.seed, half_on_cpu=True
+        batch=batch,
+        learning_rate=2e-3,
+        muon=True,
+        minutes=args.minutes,
+        seed=args.seed,
+        half_on_cpu=True,
     )
     bench = Bench(args.data, device, workers(args), effort=min(args.minutes, 1))
     if args.phase:
-        save(args.output, train_phase_model(bench, recipe))
+        save(args.output, train_phase_model(bench, recipe, start))
     else:
-        save(args.output, train_amplitude_model(bench, recipe, args.without))
+        save(args.output, train_amplitude_model(bench, recipe, args.without, start))
     print(f"wrote {args.output}: use it with `jamrec sar screen --model`")
     return 0

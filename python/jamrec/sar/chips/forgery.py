@@ -27,7 +27,7 @@ class Forgery:
     smoothing_px: float = 2.0
     margin_px: int = 2
     feather_px: float = 1.0
-    speckle: str = "phase"  # random "phase", "gaussian" amplitude and phase, or "none"
+    speckle: str = "phase"  # random "phase" or "amplitude", "gaussian" for both, or "none"
     fill: str = "clutter"  # under the target: "clutter", "shuffled", "flat", "capped" or "none"
     # Added "coherent", in "power" or in "amplitude"; "pasted" over; or "inlaid" within the outline.
     blend: str = "coherent"
@@ -127,7 +127,9 @@ def _fill(chip: np.ndarray, mask: np.ndarray, kind: str, rng: np.random.Generato
 
 def _false_image(template: np.ndarray, forgery: Forgery, rng: np.random.Generator) -> np.ndarray:
     speckles = {"phase": random_phase, "gaussian": complex_noise}
-    if forgery.speckle in speckles:
+    if forgery.speckle == "amplitude":
+        scatterers = template * np.abs(complex_noise(rng, template.shape))
+    elif forgery.speckle in speckles:
         scatterers = template * speckles[forgery.speckle](rng, template.shape)
     else:
         scatterers = template

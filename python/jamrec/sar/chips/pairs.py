@@ -1,5 +1,6 @@
 """A true chip and its false twin, under each protocol."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from ..windows import crop, target_centre, unit_range
 from .aperture import Aperture, sensor_bands
 from .forgery import Forgery, draw_forgery, forge, mismatched
 from .reimaging import paper_false_chip
-from .sensor import Product, draw_product
+from .sensor import Product, draw_harsh_product, draw_product
 from .synthetic import draw_scene
 
 Pair = tuple[np.ndarray, np.ndarray]
@@ -22,9 +23,9 @@ def _stored(product: Product, true: np.ndarray, false: np.ndarray) -> Pair:
     return product.render(true / peak), product.render(false / peak)
 
 
-def _recropped(chip: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _recropped(chip: np.ndarray, rng: np.random.Generator, least: int = 48) -> np.ndarray:
     row, column = target_centre(chip) + rng.integers(-12, 13, 2)
-    return crop(chip, (row, column), int(rng.integers(48, 113)))
+    return crop(chip, (row, column), int(rng.integers(least, 113)))
 
 
 def paper_pair(chip: np.ndarray, rng: np.random.Generator) -> Pair:
@@ -69,9 +70,30 @@ def training_pair(chip: np.ndarray, rng: np.random.Generator) -> Pair:
     return _stored(product, chip, forge(chip, draw_forgery(rng, chip), rng))
 
 
-def synthetic_pair(rng: np.random.Generator) -> Pair:
-    """A made-up sensor's chip, forged in the picture or in the echoes."""
+def field_pair(chip: np.ndarray, rng: np.random.Generator) -> Pair:
+    """A `training_pair` or, more often, one that is stored harshly before or after forging."""
+    if rng.random() < 0.4:
+        return training_pair(chip, rng)
+    chip = _recropped(chip, rng, least=32)
+    chip = chip / (chip.max() or 1)
+    product, stored_first = draw_harsh_product(rng, chip), rng.random() < 0.5
+    if stored_first:
+        chip = product.render(chip)
+        chip = crop(chip, target_centre(chip), 144)
+    forgery = draw_forgery(rng, chip)
+    if rng.random() < 0.12:
+        forgery = replace(forgery, speckle="amplitude")
+    false = forge(chip, forgery, rng)
+    if not stored_first:
+        return _stored(product, chip, false)
+    return chip, np.rint(255 * np.minimum(false, 1)) / 255 if product.levels else false
+
+
+def synthetic_pair(
+    rng: np.random.Generator, make: Callable[[np.ndarray, np.random.Generator], Pair]
+) -> Pair:
+    """A made-up sensor's chip, forged in the picture by `make`, or in the echoes."""
     scene = draw_scene(rng)
     if rng.random() < 0.6:
-        return training_pair(scene.true_chip(), rng)
+        return make(scene.true_chip(), rng)
     return _stored(draw_product(rng), scene.true_chip(), scene.false_chip(rng))

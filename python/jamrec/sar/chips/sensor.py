@@ -1,7 +1,8 @@
 """What differs between sensors and their products: looks, spacing, scaling and compression."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -28,6 +29,9 @@ class Product:
     exponent: float = 1.0  # on amplitude: 2 is intensity, 0.5 the "quarter power" display
     range_db: float = 0.0  # above 0, a decibel display that spans this much
     white: float = np.inf  # the amplitude that saturates, in units of the true chip's peak
+    black: float = 0.0  # the share of white that is shown as black
+    brightness: float = 1.0  # the share of the grey scale that is used
+    border_px: int = 0  # of black, as where a chip is padded or lies at a scene's edge
     levels: int = 0  # above 0, the grey levels kept
     jpeg_quality: int = 0  # above 0, JPEG compression
 
@@ -36,6 +40,8 @@ class Product:
         if self.looks_px:
             chip = np.sqrt(ndimage.gaussian_filter(chip**2, self.looks_px, truncate=2.5))
         chip = np.minimum(chip / (min(self.white, chip.max()) or 1), 1, dtype=np.float32)
+        if self.black:
+            chip = np.maximum(chip - self.black, 0) / (1 - self.black)
         if self.range_db:
             chip = np.maximum(1 + 20 / self.range_db * np.log10(chip + 1e-6), 0)
         elif self.exponent != 1:
@@ -46,6 +52,7 @@ class Product:
                 for length, zoom in zip(chip.shape, self.zoom, strict=True)
             )
             chip = resize(chip, (rows, columns), self.kernel).clip(0, 1)
+        chip = np.pad(chip * self.brightness, (self.border_px, 0))
         if self.jpeg_quality:
             file = io.BytesIO()
             grey = Image.fromarray(np.rint(chip * 255).astype(np.uint8))
@@ -76,3 +83,27 @@ def draw_product(rng: np.random.Generator, variety: float = 1.0) -> Product:
         levels=255 if rng.random() < 0.8 else 0,
         jpeg_quality=int(rng.integers(65, 98)) if rng.random() < 0.4 else 0,
     )
+
+
+def draw_harsh_product(rng: np.random.Generator, chip: np.ndarray) -> Product:
+    """One that loses more, as many public sets of chips do. `chip` has its peak at 1."""
+    product = draw_product(rng, variety=0.3)
+    median, bright = np.quantile(chip, [0.5, 1 - log_uniform(rng, 0.002, 0.03)]) + 1e-6
+    if rng.random() < 0.45:
+        product = replace(product, white=float(max(bright, 4 * median)))
+    ground = min(median / min(product.white, 1), 0.5)
+    zoom, decimation = log_uniform(rng, 1.8, 4), pick(rng, {1.0: 1, 0.7: 1, 0.5: 2})
+    harms: list[dict[str, Any]] = [
+        {},
+        {"black": float(ground * rng.uniform(0.4, 1.5))},
+        {"brightness": float(np.clip(rng.uniform(1.5, 8) / 255 / ground, 0.15, 1)), "levels": 255},
+        {"range_db": float(-20 * np.log10(ground) + rng.uniform(3, 30))},
+        {"exponent": pick(rng, {2.0: 2, 0.5: 1, 0.25: 1})},
+        {"looks_px": rng.uniform(0.6, 1.2), "zoom": (decimation, decimation)},
+        {"zoom": (zoom, zoom)},
+        {"jpeg_quality": int(rng.integers(25, 80))},
+        {"border_px": int(rng.integers(8, 32))},
+    ]
+    for index in rng.choice(len(harms), pick(rng, {1: 2, 2: 1}), replace=False):
+        product = replace(product, **harms[index])
+    return product

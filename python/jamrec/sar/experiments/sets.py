@@ -46,7 +46,7 @@ class PairSet:
         rng = np.random.default_rng([self.seed, _SPLIT_SEEDS[self.split], index])
         turn, place = divmod(index, len(self.sensors))
         if self.sensors[place] == "synthetic":
-            return pairs.synthetic_pair(rng)
+            return pairs.synthetic_pair(rng, self.make)
         sources = load_sources(self.data, self.sensors[place], self.split)
         return self.make(sources[(turn + place) % len(sources)].pixels, rng)
 

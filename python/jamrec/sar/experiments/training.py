@@ -4,14 +4,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...model.export import pack
+from ...errors import InputError
+from ...model.export import pack, restore
 from ...model.file import ModelFile
 from ...training.loop import fit
 from ...training.pool import Pool
 from ...training.recipe import Recipe
 from ...training.stream import Order, RowStream
 from ..chips.corpus import load_sources
-from ..chips.pairs import training_pair
+from ..chips.pairs import field_pair
 from ..networks.coherence import CoherenceNet
 from ..networks.sharpness import SharpnessNet
 from ..screener import FALSE_LOG_ODDS, MODEL_KIND
@@ -45,12 +46,17 @@ def _train(
     sets: list[PairSet] | list[CoherentSet],
     reads: str,
     measured_chips: dict[str, int],
+    start: ModelFile | None,
 ) -> ModelFile:
     train, check = sets
     checks = bench.scaled(_VALIDATION_PAIRS)
     orders = [Order(check.row, range(checks)), Order(train.row, range(2**40))]
     torch.manual_seed(recipe.seed)
     network = build().to(memory_format=torch.channels_last)
+    if start:
+        if start.description["network"] != build.__name__:
+            raise InputError(f"--init is not a model that reads {reads}: add or drop --phase")
+        restore(network, start)
     pool = Pool(_POOL_VALUES[bench.device.type] // train.width, train.width, bench.device)
     with RowStream(orders, train.width, bench.workers) as stream:
         validation = stream.take(checks).reshape(checks, *check.shape[1:])
@@ -73,24 +79,25 @@ def _train(
             "pairs": pool.added,
             "measured_chips": measured_chips,
             "validation": outcome.scores,
+            "earlier": start and start.description["training"],
         },
     }
     return pack(network, torch.zeros(1, 1, *train.shape[2:]), description)
 
 
-def train_amplitude_model(bench: Bench, recipe: Recipe, without: list[str]) -> ModelFile:
+def train_amplitude_model(
+    bench: Bench, recipe: Recipe, without: list[str], start: ModelFile | None = None
+) -> ModelFile:
     sensors = tuple(sensor for sensor in TRAINING_MIX if sensor not in without)
     chips = {
         sensor: len(load_sources(bench.data, sensor, "train"))
         for sensor in sensors
         if sensor != "synthetic"
     }
-    sets = [
-        PairSet(bench.data, training_pair, sensors, split, seed=recipe.seed) for split in _SPLITS
-    ]
-    return _train(bench, recipe, SharpnessNet, sets, "amplitude", chips)
+    sets = [PairSet(bench.data, field_pair, sensors, split, seed=recipe.seed) for split in _SPLITS]
+    return _train(bench, recipe, SharpnessNet, sets, "amplitude", chips, start)
 
 
-def train_phase_model(bench: Bench, recipe: Recipe) -> ModelFile:
+def train_phase_model(bench: Bench, recipe: Recipe, start: ModelFile | None = None) -> ModelFile:
     sets = [CoherentSet(split, recipe.seed) for split in _SPLITS]
-    return _train(bench, recipe, CoherenceNet, sets, "phase", {})
+    return _train(bench, recipe, CoherenceNet, sets, "phase", {}, start)
