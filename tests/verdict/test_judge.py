@@ -55,6 +55,17 @@ def test_flags(said, levels, label, flags):
     assert (record["label"], record["flags"]) == (label, flags)
 
 
+@pytest.mark.parametrize(
+    ("tone_db", "echo_db", "label"), [(15, 0, "none"), (26, 0, "unknown"), (26, 55, "none")]
+)
+def test_a_tone_too_strong_for_a_spur_is_unknown(tone_db, echo_db, label):
+    iq = SceneStream(RADAR, 1, [Target(6000, 120, snr_db=echo_db)]).cpi(0).iq
+    iq += (10 ** (tone_db / 20) * np.exp(0.7j * np.arange(len(iq)))).astype(np.complex64)
+    record = judged([says("none")], views.FrontEnd(RADAR).process(iq))[0]
+    assert record["label"] == label
+    assert record["jnr_db"] == (pytest.approx(tone_db, abs=2) if label == "unknown" else None)
+
+
 def test_a_step_in_the_floor_is_flagged_but_not_labelled():
     found = judged([says("none")] * 3, items(3, floor=[1, 1.2, 30]))
     assert [(each["label"], each["flags"]) for each in found[1:]] == [

@@ -14,7 +14,7 @@ from ..labels import NOISE_TYPES, NONE, PULL_OFF_TYPES
 from ..model.validity import outside
 from ..radar import Radar
 from ..records import Record
-from . import flags
+from . import flags, tones
 from .background import Background
 from .comparison import Comparison
 from .decision import Decider, Decision
@@ -76,6 +76,7 @@ class Judge:
         results = []
         for row, decision in enumerate(self._decide(outputs)):
             raised = flags.input_flags(levels[row]) + self._standing_flags
+            tones.revise(decision, levels[row])
             if flags.SILENT in raised:
                 decision = self._silence()
             elif self._comparison:
