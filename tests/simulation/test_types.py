@@ -10,6 +10,7 @@ from gnuradio.jamrec.simulation.canvas import Canvas, Path
 from gnuradio.jamrec.simulation.noise import Band
 from gnuradio.jamrec.simulation.radars import RAJ_RADAR, barker
 from gnuradio.jamrec.simulation.style import Style
+from gnuradio.jamrec.simulation.unusual_copies import cyclic_slices
 from gnuradio.jamrec.simulation.unusual_slices import irregular_slices
 from gnuradio.jamrec.simulation.waveform import chirp, interpolated, superpose
 from scipy import signal
@@ -144,8 +145,18 @@ def test_irregular_slices_never_overlap_and_only_ci_leaves_no_time_to_listen(rng
         shortest = min(part.stop - part.start for part in parts)
         assert gaps.min() > -1e-6
         if label == "ISDR":
-            assert gaps.min() > shortest / 2
+            assert gaps.min() > shortest / 4
         else:
             assert gaps[0] == pytest.approx(0, abs=1e-6)
         if label == "ISRR":
             assert gaps.max() > shortest / 2
+
+
+def test_a_cyclic_repeater_sends_its_first_slice_again_and_never_two_at_once(rng):
+    canvas = Canvas(rng, RAJ_RADAR, Style())
+    for _ in range(20):
+        jammer = cyclic_slices(rng, canvas, canvas.stride)
+        assert abs(jammer.waveform.samples()).max() < 2.01  # two may share a sample at a seam
+        assert np.mean(abs(jammer.waveform.samples()) > 1.01) < 0.01
+        firsts = [part.at(np.array([part.start + 5.0]))[0] for part in jammer.parts]
+        assert np.isclose(firsts, firsts[0], atol=1e-3).sum() >= 2

@@ -31,10 +31,10 @@ _TRAINING = {
 }
 # A trained model has little left to learn from the easy examples.
 _FURTHER_TRAINING = {
-    "hard raj": 10,
+    "hard raj": 9,
     "varied scaled": 3,
     "busy": 14,
-    "unusual builds": 17,
+    "unusual builds": 18,
     "unusual clean": 2,
     "crowded jammed": 23,
     "crowded clean": 11,

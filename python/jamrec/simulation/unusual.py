@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._sim import phasor
-from . import repeaters, suppressors
+from . import repeaters, suppressors, unusual_copies
 from .canvas import Canvas
 from .dice import Rng, any_phase, chance, either_sign, log_uniform, pick, whole
 from .jammer import Jammer, PulsedNoise, Repeater
@@ -15,7 +15,7 @@ from .wide_noise import product_noise
 from .wide_repeaters import COMB_SHIFT
 
 #: How often each type is drawn.
-WEIGHTS = {"ISDR": 7, "ISRR": 4, "CI": 4.5, "NC": 4, "DFT": 2.5, "NP": 2, "COMB": 2, "SMSP": 0.7}
+WEIGHTS = {"ISDR": 7, "ISRR": 6, "CI": 4.5, "NC": 4, "DFT": 4, "NP": 2, "COMB": 2, "SMSP": 0.7}
 
 
 def unusual_jammer(rng: Rng, canvas: Canvas, label: str, room: float) -> Jammer:
@@ -26,6 +26,14 @@ def unusual_jammer(rng: Rng, canvas: Canvas, label: str, room: float) -> Jammer:
             return _band_pass_product(rng, canvas)
         case "NP":
             return product_noise(rng, canvas, repeated=canvas.pulses > 1)
+        case "ISRR" if chance(rng, 0.28):
+            return unusual_copies.cyclic_slices(rng, canvas, room)
+        case "ISRR" if chance(rng, 0.12):
+            return unusual_copies.leading_slice(rng, canvas)
+        case "DFT" if chance(rng, 0.25):
+            return unusual_copies.partial_false_targets(rng, canvas)
+        case "DFT" if chance(rng, 0.2):
+            return unusual_copies.many_false_targets(rng, canvas, room)
         case "DFT":
             return _compact_false_targets(rng, canvas)
         case "COMB":

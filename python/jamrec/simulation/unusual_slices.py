@@ -13,7 +13,8 @@ def irregular_slices(rng: Rng, canvas: Canvas, label: str) -> Repeater:
     shortest = max(0.02 * canvas.width, 2 / canvas.bandwidth)
     repeats = 1 if label == "ISDR" else whole(rng, 2, 5)
     listening = label != "CI"
-    idle = weighted(rng, {0: 5, 2: 2 * listening, 7: 2 * (label == "ISDR")}) * rng.random()
+    direct = label == "ISDR"
+    idle = weighted(rng, {0: 5, 2: 2 * listening, 7: 2 * direct, -0.7: direct}) * rng.random()
     cycle = repeats + listening + idle
     width = log_uniform(rng, shortest, max(canvas.width * min(0.3, 0.6 / cycle), shortest))
     kept = 0
@@ -36,7 +37,7 @@ def irregular_slices(rng: Rng, canvas: Canvas, label: str) -> Repeater:
             parts.append(piece.scaled(gain).delayed(start + slot * length - first))
         start += cycle * length
     shift = rng.uniform(-0.25, 0.25) * canvas.bandwidth * chance(rng, 0.2)
-    lag = weighted(rng, {0.0: 6, 0.1: 3, 0.3: 1}) * rng.random() * canvas.width
+    lag = weighted(rng, {0.0: 6, 0.1: 3, 0.3: 1, -0.6: 1}) * rng.random() * canvas.width
     return Repeater(
         types=frozenset({label}),
         parts=[(part.shifted(shift) if shift else part).delayed(lag) for part in parts],
