@@ -12,11 +12,14 @@ from .errors import InputError
 
 
 def visible_files(folder: Path, seen: set[Path] | None = None) -> Iterator[Path]:
-    """In depth. Links are followed, each folder once; a broken one is kept, to be reported."""
+    """In depth, following links to each folder once.
+
+    A broken link or a folder that cannot be read is given too, so that opening it reports it.
+    """
     seen = seen or set()
     seen.add(folder.resolve())
     for path in sorted(folder.glob("[!.]*")):
-        if path.is_file() or not path.exists():
+        if path.is_file() or not os.access(path, os.R_OK | os.X_OK * path.is_dir()):
             yield path
         elif path.is_dir() and path.resolve() not in seen:
             yield from visible_files(path, seen)

@@ -1,7 +1,9 @@
 """Finding and reading SAR images: PNG, JPEG, TIFF and NumPy arrays."""
 
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
@@ -9,6 +11,9 @@ from PIL import Image
 from ..errors import InputError
 from ..files import visible_files
 from .windows import MIN_CHIP_SIDE
+
+if TYPE_CHECKING:
+    from tifffile import TiffPage
 
 SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".tif", ".tiff", ".npy"}
 VERDICTS_SUFFIX = ".verdicts.png"  # our own drawings, which a second run must not screen
@@ -18,7 +23,8 @@ _DEEP_COLOUR = ("RGB;16", "RGBA;16", "LA;16")  # of which Pillow keeps only the 
 
 
 def _is_image(file: Path) -> bool:
-    return file.suffix.lower() in SUFFIXES and not file.name.endswith(VERDICTS_SUFFIX)
+    named = file.suffix.lower() in SUFFIXES and not file.name.endswith(VERDICTS_SUFFIX)
+    return named or file.is_dir()
 
 
 def find_images(paths: Iterable[Path]) -> Iterator[Path]:
@@ -42,17 +48,39 @@ def _read_tiff(path: Path) -> np.ndarray:
 
     with tifffile.TiffFile(path) as tiff:
         page = tiff.pages.first
-        # Pillow has the codecs and colour models; tifffile has the sample types and the mapping.
-        if (
-            page.compression in tifffile.TIFF.DECOMPRESSORS
-            and page.predictor in tifffile.TIFF.UNPREDICTORS
-        ):
-            if page.photometric == tifffile.PHOTOMETRIC.MINISBLACK:
-                return page.asarray(out="memmap")
-            if page.photometric == tifffile.PHOTOMETRIC.RGB and page.dtype != np.uint8:
-                bands = np.moveaxis(page.asarray(out="memmap"), page.axes.index("S"), 0)
-                return bands[:3].mean(axis=0, dtype=np.float32)
-    return _read_picture(path)
+        if sum(each.shape == page.shape and not each.is_mask for each in tiff.pages[:2]) > 1:
+            raise ValueError("several pages; save each as a file")
+        pixels = _tiff_pixels(page)
+        pixels = _read_picture(path) if pixels is None else pixels
+        # In unsigned pixels zero is the darkest already.
+        marked = "GDAL_NODATA" in page.tags and (page.nodata or pixels.dtype.kind != "u")
+        if marked and pixels.ndim == 2:
+            pixels = _with_nan(pixels, page.nodata)
+        if page.photometric == tifffile.PHOTOMETRIC.MINISWHITE and page.bitspersample > 8:
+            return np.nanmax(pixels) - pixels
+        return pixels
+
+
+def _tiff_pixels(page: "TiffPage") -> np.ndarray | None:
+    """Pillow has the codecs and colour models; tifffile has the sample types and the mapping."""
+    from tifffile import PHOTOMETRIC, TIFF
+
+    if page.compression in TIFF.DECOMPRESSORS and page.predictor in TIFF.UNPREDICTORS:
+        if page.photometric == PHOTOMETRIC.MINISBLACK:
+            return page.asarray(out="memmap")
+        if page.photometric == PHOTOMETRIC.RGB and page.dtype != np.uint8:
+            bands = np.moveaxis(page.asarray(out="memmap"), page.axes.index("S"), 0)
+            return bands[:3].mean(axis=0, dtype=np.float32)
+    return None
+
+
+def _with_nan(pixels: np.ndarray, mark: float) -> np.ndarray:
+    """A copy on disk, since a scene need not fit in memory."""
+    with tempfile.TemporaryFile() as file:
+        copy = np.memmap(file, np.result_type(pixels, np.float32), shape=pixels.shape)
+    for row, stored in zip(copy.view(np.ndarray), np.asarray(pixels), strict=True):
+        row[:] = np.where(stored == mark, np.nan, stored)
+    return copy
 
 
 def read_image(path: Path) -> np.ndarray:

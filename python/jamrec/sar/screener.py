@@ -1,7 +1,7 @@
 """True or false for chips, by the screening models. Needs neither PyTorch nor GNU Radio."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,12 +81,14 @@ class Screener:
             for chance in self.false_chances(windows).tolist()
         ]
 
-    def screen(self, chips: Sequence[np.ndarray]) -> list[Verdict]:
+    def screen(self, chips: Iterable[np.ndarray]) -> list[Verdict]:
         """A verdict for each chip: a real or complex 2-D array of any size and scaling."""
-        for shape in map(np.shape, chips):
-            if len(shape) != 2 or min(shape) < MIN_CHIP_SIDE:
+        windows = []
+        for chip in map(np.asarray, chips):
+            if chip.ndim != 2 or min(chip.shape) < MIN_CHIP_SIDE:
                 raise InputError(
-                    f"a chip has the shape {shape}: give a list of 2-D arrays, each at least "
+                    f"a chip has the shape {chip.shape}: give a list of 2-D arrays, each at least "
                     f"{MIN_CHIP_SIDE} pixels a side"
                 )
-        return self.judge([phased_window(np.asarray(chip)) for chip in chips])
+            windows.append(phased_window(chip))
+        return self.judge(windows)

@@ -1,13 +1,21 @@
 """Target boxes from Pascal VOC XML."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from ..errors import InputError
+from ..files import visible_files
 from .boxes import Box
 
 _CORNERS = ("xmin", "ymin", "xmax", "ymax")
+
+
+class _Entry(NamedTuple):
+    folders: list[tuple[str, ...]]  # how the path of its image's folder may end
+    boxes: list[Box]
 
 
 def _box(element: ElementTree.Element, path: Path) -> Box:
@@ -41,23 +49,29 @@ def _read(file: Path) -> list[tuple[PureWindowsPath, list[Box]]]:
 
 
 class VocBoxes:
-    """From one XML file, a merged one, or a folder, where a bad file fails only its own image."""
+    """From one XML file, a merged one, or a folder, where a bad file fails only its own image.
 
-    def __init__(self, path: Path) -> None:
+    Those of `images` that share a name take only an annotation that points to their own folder.
+    """
+
+    def __init__(self, path: Path, images: Iterable[Path] = ()) -> None:
         self._path = path
-        self._by_file: dict[str, list[Box]] = {}
-        self._by_image: dict[str, list[tuple[PureWindowsPath, list[Box]]]] = defaultdict(list)
+        self._by_file: dict[str, list[_Entry]] = defaultdict(list)
+        self._by_image: dict[str, list[_Entry]] = defaultdict(list)
         self._faults: dict[str, InputError] = {}
-        for file in sorted(path.glob("[!.]*.[xX][mM][lL]")) if path.is_dir() else [path]:
+        self._namesakes = Counter(stem for _, stem in {(each.parent, each.stem) for each in images})
+        found = (file for file in visible_files(path) if file.suffix.lower() == ".xml")
+        for file in found if path.is_dir() else [path]:
             try:
                 annotations = _read(file)
             except InputError as error:
                 self._faults[file.stem] = error
                 continue
-            if len(annotations) == 1:
-                self._by_file[file.stem] = annotations[0][1]
+            own = file.relative_to(path).parent.parts or (file.absolute().parent.name,)
             for image, boxes in annotations:
-                self._by_image[image.stem].append((image, boxes))
+                self._by_image[image.stem].append(_Entry([image.parent.parts or own], boxes))
+                if len(annotations) == 1:
+                    self._by_file[file.stem].append(_Entry([own, image.parent.parts], boxes))
         if not self._by_image:
             empty = f"{path}: no <annotation> found; give a VOC XML file or a folder of them"
             raise next(iter(self._faults.values()), InputError(empty))
@@ -66,14 +80,14 @@ class VocBoxes:
         """A file with the image's own name comes first: the name inside a copied one is stale."""
         if image.stem in self._faults:
             raise self._faults[image.stem]
-        if image.stem in self._by_file:
-            return self._by_file[image.stem]
-        named = self._by_image.get(image.stem, [])
+        named = self._by_file.get(image.stem) or self._by_image.get(image.stem)
         if not named:
             raise InputError(f"{image}: {self._path} has no annotation with this file name")
-        parts = image.absolute().parts
-        here = [each for each in named if parts[-len(each[0].parts) :] == each[0].parts]
-        first, *others = (boxes for _, boxes in here or named)
+        parts = image.absolute().parent.parts
+        here = [each for each in named if any(parts[-len(own) :] == own for own in each.folders)]
+        if not here and self._namesakes[image.stem] > 1:
+            raise InputError(f"{image}: another image has this name too; screen each folder alone")
+        first, *others = (each.boxes for each in here or named)
         if any(boxes != first for boxes in others):
             raise InputError(f"{image}: {self._path} has several annotations with this file name")
         return first

@@ -13,8 +13,9 @@ WINDOW_VERSION = 1
 WINDOW_SIDE = 64
 MIN_CHIP_SIDE = 8
 
-# No amplitude is as low, even in decibels: it marks a pixel that has no data.
-_NO_DATA = -999
+# Marks for pixels that have no data lie beyond these.
+_LOW_MARK, _HIGH_MARK = -999, 1e30
+_MOST_CONTRAST_DB = 100  # of any target over its scene
 # Speckle this smooth has a grain of about six pixels, so halving the chip loses nothing.
 _OVERSAMPLED_CORRELATION = 0.92
 # A chip five windows wide is halved sooner, or its target would crowd out the background.
@@ -25,16 +26,22 @@ def amplitude(pixels: np.ndarray) -> np.ndarray:
     """Float32 amplitude of real or complex pixels. Those with no data become the darkest."""
     values = np.asarray(np.abs(pixels) if pixels.dtype.kind == "c" else pixels, np.float32)
     if pixels.dtype.kind != "u":
-        valid = (values > _NO_DATA) & (values < np.inf)
+        valid = (values > _LOW_MARK) & (values < _HIGH_MARK)
         if not valid.all():
+            low = (values <= _LOW_MARK) & (values > -np.inf)
+            least = values.min(where=low, initial=0)
+            if 2 * np.sum(values == least, where=low) < low.sum():  # a mark is one value
+                valid |= low & (values > least)
             values = np.where(valid, values, values[valid].min() if valid.any() else 0)
     return values
 
 
 def in_decibels(values: np.ndarray) -> bool:
-    """Amplitude is never negative, so an image that mostly is must be in decibels."""
+    """Amplitude is never negative: an image that mostly is has an offset, or is in decibels."""
     least = values.min()  # which may fill a border
-    return least < 0 and np.sum((values < 0) & (values > least)) > np.sum(values > 0)
+    if least >= 0 or np.sum((values < 0) & (values > least)) <= np.sum(values > 0):
+        return False
+    return bool(values.max() - np.median(values[values > least]) < _MOST_CONTRAST_DB)
 
 
 def linear_amplitude(pixels: np.ndarray) -> np.ndarray:

@@ -53,16 +53,16 @@ def _results(args: argparse.Namespace, paths: list[Path]) -> Iterator[Screened]:
         )
     if not args.boxes:
         return screen_chip_files(screener, paths)
-    annotated = VocBoxes(args.boxes)
+    annotated = VocBoxes(args.boxes, paths)
     return screen_scene_files(screener, paths, lambda path, _: annotated.of(path))
 
 
 def _picture_paths(args: argparse.Namespace, paths: list[Path]) -> dict[Path, Path]:
     """The images' own tree is kept, because chips of different folders share names."""
-    root = os.path.commonpath([path.resolve().parent for path in paths])
+    root = os.path.commonpath([Path(os.path.abspath(path)).parent for path in paths])
     pictures = {}
     for path in paths:
-        picture = args.pictures / f"{path.resolve().relative_to(root)}{VERDICTS_SUFFIX}"
+        picture = args.pictures / f"{os.path.relpath(path, root)}{VERDICTS_SUFFIX}"
         try:
             picture.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:

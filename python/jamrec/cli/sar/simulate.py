@@ -10,7 +10,7 @@ from PIL import Image
 from ...errors import InputError
 from ...files import atomic_write, check_writable
 from ...sar.images import read_image
-from ...sar.windows import amplitude, unit_range
+from ...sar.windows import linear_amplitude, unit_range
 from ..quantities import finite
 from .options import add_echo_arguments, add_overwrite_argument, open_echoes, whole
 
@@ -65,7 +65,7 @@ def _read_template(path: Path) -> np.ndarray:
     pixels = read_image(path)
     if max(pixels.shape) > _MAX_TEMPLATE_SIDE:
         raise InputError(f"{path} is over {_MAX_TEMPLATE_SIDE} pixels a side: cut out one target")
-    if not (chip := unit_range(amplitude(pixels))).any():
+    if not (chip := unit_range(linear_amplitude(pixels))).any():
         raise InputError(f"{path} is blank: give a picture of a target")
     return chip
 
