@@ -101,13 +101,15 @@ def _parse(path: Path) -> dict[str, Any]:
 
 
 def _values(table: dict[str, Any]) -> dict[str, Any]:
-    if [key.lower() for key in table] == ["radar"] and isinstance(next(iter(table.values())), dict):
-        table = next(iter(table.values()))
-    values = {key.lower(): value for key, value in table.items()}
-    if len(values) < len(table):
-        raise InputError("gives one key twice, in different letter cases: keep one")
+    pairs = []
+    for key, value in table.items():
+        is_heading = key.lower() == "radar" and isinstance(value, dict)
+        pairs += list(value.items()) if is_heading else [(key, value)]
+    values = {key.lower(): value for key, value in pairs}
+    if len(values) < len(pairs):
+        raise InputError("gives one key twice, perhaps in different letter cases: keep one")
     version = values.pop("version", VERSION)
-    if version != VERSION:
+    if version not in (VERSION, str(VERSION)):
         raise InputError(
             f"is a version {version!r:.20} profile, and this gr-jamrec reads version {VERSION}: "
             "upgrade gr-jamrec"

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+import scipy.io
 import sigmf
 from gnuradio.jamrec import InputError, Radar
 from gnuradio.jamrec.recordings import find_recordings, open_recording
@@ -114,3 +115,31 @@ def test_a_sidecar_remembers_the_format_and_is_not_overruled_silently(tmp_path):
         np.testing.assert_array_equal(recording.read(3000), IQ)
     with pytest.raises(InputError, match=r"a\.sigmf-meta says.*ci16_le"):
         open_recording(path, format="cf32")
+
+
+def test_a_sidecar_does_not_outlive_the_raw_file_that_it_was_made_for(tmp_path):
+    path = tmp_path / "a.dat"
+    (1000 * IQ).view(np.float32).astype("<i2").tofile(path)
+    annotate(path, (0, 400, "SN"), format="cs16")
+    with pytest.raises(InputError, match=r"a\.sigmf-meta says how to read it"):
+        open_recording(path, RADAR, channels=2)
+    IQ.tofile(path)
+    with pytest.raises(InputError, match="give --format"):
+        open_recording(path, RADAR)
+    assert spans(annotate(path, (200, 600, "CI"), format="cf32")) == [(200, 400, "CI")]
+    with open_recording(path, RADAR) as recording:
+        assert recording.length == len(IQ)
+
+
+def test_a_corrected_sample_rate_reaches_the_sidecar(tmp_path):
+    IQ.tofile(tmp_path / "a\N{NO-BREAK SPACE}1.cf32")
+    (path,) = tmp_path.iterdir()
+    annotate(path, sample_rate=3e6)
+    with open_recording(annotate(path, sample_rate=2e6)) as recording:
+        assert recording.sample_rate == 2e6
+
+
+def test_a_sidecar_that_cannot_describe_the_samples_leads_to_their_file(tmp_path):
+    scipy.io.savemat(tmp_path / "a.mat", {"iq": IQ})
+    with open_recording(annotate(tmp_path / "a.mat")) as recording:
+        assert (recording.path.name, recording.length) == ("a.mat", len(IQ))

@@ -41,6 +41,7 @@ def load(tmp_path_factory):
         CLEAN.replace(" ", "\N{NO-BREAK SPACE}"),
         "[radar]\n" + CLEAN,
         "version = 1\n" + CLEAN,
+        'version = "1"\n[Radar]\n' + CLEAN,
         (CLEAN + "# 20 µs").encode("cp1252"),
     ],
 )

@@ -48,6 +48,8 @@ class Annotator:
                 with self.path.open("rb") as file:
                     metadata = meta.parse_metadata(file)
                 meta.check_supported(metadata)
+                if meta.HEAD_CHECKSUM in metadata["global"]:
+                    self._correct(metadata["global"])
             else:
                 metadata = _describe(self._recording, self._data_path)
             origin = meta.index_origin(metadata)
@@ -59,6 +61,13 @@ class Annotator:
         metadata["global"]["core:extensions"] = [*others, meta.EXTENSION]
         metadata["global"].setdefault("core:version", meta.SPECIFICATION)
         return metadata
+
+    def _correct(self, fields: meta.Metadata) -> None:
+        """What we once wrote of a raw file came from the options then given."""
+        fields["core:sample_rate"] = self._recording.sample_rate
+        if self._recording.contents.meta_path is None:  # it has been recorded anew
+            fields.pop("core:trailing_bytes", None)
+            fields |= _describe(self._recording, self._data_path)["global"]
 
     def _kept(self, old: meta.Metadata, origin: int) -> list[meta.Metadata]:
         """All of other people's annotations, and of ours what lies outside this replay."""
@@ -117,6 +126,8 @@ def _describe(recording: Recording, data_path: Path) -> meta.Metadata:
             fields |= {"core:dataset": data_path.name}
             fields |= {"core:trailing_bytes": trailing} if trailing else {}
             captures[0] |= {"core:header_bytes": offset} if offset else {}
+            if contents.format == "raw":
+                fields[meta.HEAD_CHECKSUM] = meta.head_checksum(data_path)
     if "core:dataset" not in fields:
         fields |= {"core:metadata_only": True, "jamrec:recording": data_path.name}
     return {"global": fields, "captures": captures, "annotations": []}

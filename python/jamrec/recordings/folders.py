@@ -53,7 +53,7 @@ def _search(folder: Path) -> list[Path]:
             files.append(path.parent / str(name) if name else path)
         elif path.suffix.lower() == ".sigmf-data" and sibling(path, ".sigmf-meta").exists():
             continue
-        elif has_recording_extension(path) or Path(f"{path}.hdr").exists():
+        elif has_recording_extension(path) or path.is_dir() or Path(f"{path}.hdr").exists():
             files.append(path)
     return files
 

@@ -13,7 +13,7 @@ from . import arrays, blue, file_meta, fitting, matlab, sigmf_archive, sigmf_rea
 from .contents import Contents, Selection
 from .recording import Recording
 from .sample_types import RAW_FORMATS, SampleType
-from .sigmf_metadata import find_metadata, sibling
+from .sigmf_metadata import described_file, find_metadata, is_stale, sibling
 from .stored import Extent, StoredSamples, file_size, read_at
 
 # Modules with `matches(head)` and `read(file, selection)`, by the extensions that promise them.
@@ -40,14 +40,16 @@ def open_recording(
     The options are those of the command line, with `start` and `duration` in seconds. Given a
     `radar`, the recording must agree with it and hold a CPI. Refusals raise `InputError`.
     """
-    path = Path(path)
-    files = contextlib.ExitStack()
+    path = _with_samples(Path(path))
+    files, source = contextlib.ExitStack(), ""
     try:
         sample_rate = _checked_rate(sample_rate, "--sample-rate")
         selection = Selection(
             channel, channels, channel_block, member, pulse_axis, radar, sample_rate
         )
         contents = _read(path, format, selection, files)
+        if contents.meta_path and not path.suffix.lower().startswith(".sigmf"):
+            source = f" ({contents.meta_path.name} says how to read it)"
         _check_channels(contents, selection)
         rate = sample_rate or fitting.agreed_rate(
             _checked_rate(contents.sample_rate, "its sample rate"),
@@ -65,7 +67,15 @@ def open_recording(
         cause = (
             f"cannot be read: {error.strerror or error}" if isinstance(error, OSError) else error
         )
-        raise InputError(f"{'standard input' if str(path) == '-' else path}: {cause}") from None
+        shown = "standard input" if str(path) == "-" else path
+        raise InputError(f"{shown}: {cause}{source}") from None
+
+
+def _with_samples(path: Path) -> Path:
+    """The file that a sidecar annotates, where SigMF has no way to describe its samples."""
+    is_meta = path.suffix.lower() == ".sigmf-meta"
+    name = is_meta and not described_file(path, with_samples=True) and described_file(path)
+    return path.parent / Path(str(name)).name if name else path
 
 
 def _read(
@@ -88,7 +98,7 @@ def _read(
         raise InputError("is empty: it holds no samples")
     if contents := _read_container(path, file, head, selection, files):
         return _beside_format(contents, format)
-    if sidecar := find_metadata(path, with_samples=True):
+    if (sidecar := find_metadata(path, with_samples=True)) and not is_stale(sidecar, path):
         return _beside_format(sigmf_reader.read_pair(sidecar, selection, files), format, sidecar)
     if format is None and path.suffix.lower() in CONTAINERS:
         raise InputError(f"is not a {path.suffix} file inside: if it is raw IQ, give --format")

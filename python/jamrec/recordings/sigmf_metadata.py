@@ -5,6 +5,8 @@ a replay's first result, and would refuse recordings over keys that have no bear
 """
 
 import json
+import re
+import zlib
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,10 +16,14 @@ from .stored import file_size, read_at
 MAX_BYTES = 2**26
 # Marks a clip of a longer stream, in which a profile's `first_pulse` has become sample 0.
 STARTS_ON_CPI = "jamrec:starts_on_cpi"
+# Of a raw file's first bytes, in a sidecar that we made for it.
+HEAD_CHECKSUM = "jamrec:head_crc32"
 EXTENSION = {"name": "jamrec", "version": "1.0.0", "optional": True}
 SPECIFICATION = "1.2.0"
 # Extensions that only describe a recording: marked as required or not, they change no sample.
 _HARMLESS = {"adsb", "antenna", "capture_details", "signal", "spatial", "traceability", "wifi"}
+# Control characters, and the surrogates that stand for no byte.
+_NOT_IN_NAMES = re.compile(r"[/\x00-\x1f\x7f-\x9f\ud800-\udc7f\udd00-\udfff]")
 
 Metadata = dict[str, Any]
 
@@ -88,7 +94,7 @@ def index_origin(metadata: Metadata) -> int:
 def dataset_name(metadata: Metadata) -> str | None:
     """The file of another format that this metadata describes, if any."""
     name = metadata["global"].get("core:dataset")
-    if name is not None and (not isinstance(name, str) or "/" in name or not name.isprintable()):
+    if name is not None and (not isinstance(name, str) or _NOT_IN_NAMES.search(name)):
         raise InputError(f"core:dataset must name a file in the same folder, not {name!r:.60}")
     return name or None
 
@@ -123,6 +129,18 @@ def find_metadata(path: Path, with_samples: bool = False) -> Path | None:
     return next(
         (meta for meta in sidecars if described_file(meta, with_samples) == path.name), None
     )
+
+
+def head_checksum(path: Path) -> int:
+    with path.open("rb") as file:
+        return zlib.crc32(file.read(4096))
+
+
+def is_stale(sidecar: Path, data_path: Path) -> bool:
+    """Whether we wrote it for an earlier raw file of this name, whose format may have differed."""
+    with sidecar.open("rb") as file:
+        checksum = parse_metadata(file)["global"].get(HEAD_CHECKSUM)
+    return checksum is not None and checksum != head_checksum(data_path)
 
 
 def _objects(value: Any, name: str) -> list[Metadata]:
