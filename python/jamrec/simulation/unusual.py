@@ -1,4 +1,4 @@
-"""Rarer readings of the types, near the lines between them. Only further training draws these."""
+"""Rarer readings of the types, near the lines between them. Only the hard mix draws these."""
 
 import numpy as np
 

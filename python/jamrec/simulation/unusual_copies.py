@@ -1,4 +1,4 @@
-"""Repeaters that send old slices again, or odd sets of copies. Only further training draws these."""
+"""Repeaters that send old slices again, or odd sets of copies. Only the hard mix draws these."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Slice repeaters whose slices are not all alike. Only further training draws these."""
+"""Slice repeaters whose slices are not all alike. Only the hard mix draws these."""
 
 import numpy as np
 

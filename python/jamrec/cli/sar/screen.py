@@ -59,7 +59,7 @@ def _results(args: argparse.Namespace, paths: list[Path]) -> Iterator[Screened]:
 
 def _picture_paths(args: argparse.Namespace, paths: list[Path]) -> dict[Path, Path]:
     """The images' own tree is kept, because chips of different folders share names."""
-    root = os.path.commonpath([Path(os.path.abspath(path)).parent for path in paths])
+    root = os.path.commonpath([os.path.normpath(path.absolute().parent) for path in paths])
     pictures = {}
     for path in paths:
         picture = args.pictures / f"{os.path.relpath(path, root)}{VERDICTS_SUFFIX}"
