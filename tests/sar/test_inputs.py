@@ -22,7 +22,8 @@ def chip(make_scene):
 
 
 @pytest.mark.parametrize(
-    ("dtype", "mark", "in_db"), [("u2", 65535, False), ("f4", 0, True), ("f4", 9.97e36, False)]
+    ("dtype", "mark", "in_db"),
+    [("u2", 65535, False), ("i2", 32767, False), ("f4", 0, True), ("f4", 9.97e36, False)],
 )
 def test_a_declared_mark_for_no_data_is_black(tmp_path, chip, dtype, mark, in_db):
     stored = (20 * np.log10(chip / 300) if in_db else chip).astype(dtype)
@@ -68,3 +69,13 @@ def test_namesakes_take_only_the_boxes_of_their_own_folder(tmp_path):
     assert [VocBoxes(tmp_path, images).of(image)[0].left for image in images] == [10, 20]
     with pytest.raises(InputError, match="another image has this name"):
         VocBoxes(tmp_path / "train", images).of(images[1])
+
+
+def test_a_subfolders_boxes_and_faults_reach_no_image_elsewhere(tmp_path):
+    for name, text in ("1.xml", VOC.format(11)), ("old/1.xml", VOC.format(21)), ("cut/1.xml", "<"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert VocBoxes(tmp_path).of(Path("x/1.png"))[0].left == 10
+    (tmp_path / "1.xml").unlink()
+    with pytest.raises(InputError, match="no annotation"):
+        VocBoxes(tmp_path).of(Path("x/1.png"))

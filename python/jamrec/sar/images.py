@@ -1,5 +1,6 @@
 """Finding and reading SAR images: PNG, JPEG, TIFF and NumPy arrays."""
 
+import math
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -52,10 +53,10 @@ def _read_tiff(path: Path) -> np.ndarray:
             raise ValueError("several pages; save each as a file")
         pixels = _tiff_pixels(page)
         pixels = _read_picture(path) if pixels is None else pixels
-        # In unsigned pixels zero is the darkest already.
-        marked = "GDAL_NODATA" in page.tags and (page.nodata or pixels.dtype.kind != "u")
-        if marked and pixels.ndim == 2:
-            pixels = _with_nan(pixels, page.nodata)
+        mark = float(page.tags.valueof("GDAL_NODATA") or "nan")
+        is_black = math.isnan(mark) or (mark == 0 and pixels.dtype.kind == "u")
+        if not is_black and pixels.ndim == 2:
+            pixels = _with_nan(pixels, mark)
         if page.photometric == tifffile.PHOTOMETRIC.MINISWHITE and page.bitspersample > 8:
             return np.nanmax(pixels) - pixels
         return pixels

@@ -14,8 +14,9 @@ _CORNERS = ("xmin", "ymin", "xmax", "ymax")
 
 
 class _Entry(NamedTuple):
+    boxes: list[Box] | InputError
     folders: list[tuple[str, ...]]  # how the path of its image's folder may end
-    boxes: list[Box]
+    nested: bool  # in a subfolder, and so only for images in a folder of that name
 
 
 def _box(element: ElementTree.Element, path: Path) -> Box:
@@ -58,36 +59,46 @@ class VocBoxes:
         self._path = path
         self._by_file: dict[str, list[_Entry]] = defaultdict(list)
         self._by_image: dict[str, list[_Entry]] = defaultdict(list)
-        self._faults: dict[str, InputError] = {}
+        fault = None
         self._namesakes = Counter(stem for _, stem in {(each.parent, each.stem) for each in images})
         found = (file for file in visible_files(path) if file.suffix.lower() == ".xml")
         for file in found if path.is_dir() else [path]:
+            subfolder = file.relative_to(path).parent.parts
+            own, nested = subfolder or (file.absolute().parent.name,), bool(subfolder)
             try:
                 annotations = _read(file)
             except InputError as error:
-                self._faults[file.stem] = error
+                fault = fault or error
+                self._by_file[file.stem].append(_Entry(error, [own], nested))
                 continue
-            own = file.relative_to(path).parent.parts or (file.absolute().parent.name,)
             for image, boxes in annotations:
-                self._by_image[image.stem].append(_Entry([image.parent.parts or own], boxes))
+                named = image.parent.parts
+                self._by_image[image.stem].append(_Entry(boxes, [named or own], nested))
                 if len(annotations) == 1:
-                    self._by_file[file.stem].append(_Entry([own, image.parent.parts], boxes))
+                    folders = [own] if nested else [own, named]
+                    self._by_file[file.stem].append(_Entry(boxes, folders, nested))
         if not self._by_image:
             empty = f"{path}: no <annotation> found; give a VOC XML file or a folder of them"
-            raise next(iter(self._faults.values()), InputError(empty))
+            raise fault or InputError(empty)
 
     def of(self, image: Path) -> list[Box]:
         """A file with the image's own name comes first: the name inside a copied one is stale."""
-        if image.stem in self._faults:
-            raise self._faults[image.stem]
-        named = self._by_file.get(image.stem) or self._by_image.get(image.stem)
-        if not named:
-            raise InputError(f"{image}: {self._path} has no annotation with this file name")
         parts = image.absolute().parent.parts
-        here = [each for each in named if any(parts[-len(own) :] == own for own in each.folders)]
+        for index in self._by_file, self._by_image:
+            entries = index.get(image.stem, [])
+            here = [e for e in entries if any(parts[-len(own) :] == own for own in e.folders)]
+            if fitting := here or [entry for entry in entries if not entry.nested]:
+                break
+        else:
+            raise InputError(f"{image}: {self._path} has no annotation with this file name")
         if not here and self._namesakes[image.stem] > 1:
-            raise InputError(f"{image}: another image has this name too; screen each folder alone")
-        first, *others = (each.boxes for each in here or named)
+            raise InputError(
+                f"{image}: another image has this name too; put the XML of each in a subfolder "
+                "that is named like its image's"
+            )
+        first, *others = (entry.boxes for entry in fitting)
+        if isinstance(first, InputError):
+            raise first
         if any(boxes != first for boxes in others):
             raise InputError(f"{image}: {self._path} has several annotations with this file name")
         return first

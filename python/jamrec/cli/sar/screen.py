@@ -1,6 +1,7 @@
 """say whether each target is true or false"""
 
 import argparse
+import logging
 import os
 import sys
 from collections import Counter
@@ -88,6 +89,7 @@ def _text(targets: list[records.Record]) -> bytes:
 def run(args: argparse.Namespace) -> int:
     if args.wait_for_subscriber and not args.zmq:
         raise InputError("--wait-for-subscriber needs --zmq ADDRESS")
+    logging.getLogger("tifffile").setLevel(logging.ERROR)  # it frets over valid no-data marks
     paths = list(find_images(args.images))
     results = _results(args, paths)
     if args.report:
