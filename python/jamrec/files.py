@@ -32,7 +32,7 @@ def check_writable(
 ) -> None:
     """Refuses an output path now, before the work whose result it is to hold."""
     target = Path(path).resolve()
-    if source is not None and target == Path(source).resolve():
+    if source is not None and _without_pairing(target) == _without_pairing(Path(source).resolve()):
         raise InputError(f"{path} is the input: give the output another name")
     if target.exists() and not target.is_file():
         raise InputError(f"{path} is a folder or a device: give the name of a file")
@@ -42,6 +42,11 @@ def check_writable(
         raise InputError(f"cannot write {path}: its folder does not exist")
     if not os.access(target.parent, os.W_OK):
         raise InputError(f"cannot write {path}: its folder is read-only")
+
+
+def _without_pairing(path: Path) -> Path:
+    """The two files of a SigMF recording are one input."""
+    return path.with_suffix(".sigmf-data") if path.suffix == ".sigmf-meta" else path
 
 
 @contextlib.contextmanager

@@ -183,3 +183,9 @@ def test_a_block_keeps_its_threads_state_for_the_run_and_no_longer():
     flowgraph.run()
     assert [batches for batches, _ in seen] == list(range(1, len(seen) + 1)) != [1]
     assert seen[0][1]() is None
+
+
+def test_a_source_refuses_a_start_that_would_put_first_pulse_out_of_step(tmp_path):
+    scene(RADAR, 4).tofile(tmp_path / "a.cf32")
+    with pytest.raises(jamrec.InputError, match="first_pulse"):
+        jamrec.recording_source(tmp_path / "a.cf32", radar=RADAR.replace(first_pulse=0), start=1e-4)

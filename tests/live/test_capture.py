@@ -62,6 +62,7 @@ def test_an_event_is_saved_as_valid_sigmf_with_its_surroundings(tmp_path):
     assert first["core:frequency"] == 1e9
     assert first["core:datetime"].startswith("2027-01-15T07:59:59.9998")
     assert (annotation["core:sample_start"], annotation["core:label"]) == (2 * CPI, "DFT")
+    assert annotation["core:generator"] == "jamrec live"
 
 
 def test_a_clip_replays_from_its_first_sample_whatever_the_profiles_first_pulse(tmp_path):

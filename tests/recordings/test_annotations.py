@@ -120,12 +120,14 @@ def test_a_sidecar_remembers_the_format_and_is_not_overruled_silently(tmp_path):
 def test_a_sidecar_does_not_outlive_the_raw_file_that_it_was_made_for(tmp_path):
     path = tmp_path / "a.dat"
     (1000 * IQ).view(np.float32).astype("<i2").tofile(path)
-    annotate(path, (0, 400, "SN"), format="cs16")
+    annotate(path, (0, 400, "SN"), (2000, 2900, "NP"), format="cs16")
     with pytest.raises(InputError, match=r"a\.sigmf-meta says how to read it"):
         open_recording(path, RADAR, channels=2)
     IQ.tofile(path)
     with pytest.raises(InputError, match="give --format"):
         open_recording(path, RADAR)
+    with pytest.raises(InputError, match=r"describes an earlier a\.dat"):
+        open_recording(tmp_path / "a.sigmf-meta", RADAR)
     assert spans(annotate(path, (200, 600, "CI"), format="cf32")) == [(200, 400, "CI")]
     with open_recording(path, RADAR) as recording:
         assert recording.length == len(IQ)

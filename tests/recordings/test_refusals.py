@@ -6,6 +6,7 @@ import struct
 import numpy as np
 import pytest
 from gnuradio.jamrec import InputError, Radar
+from gnuradio.jamrec.files import check_writable
 from gnuradio.jamrec.recordings import open_recording
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -163,3 +164,8 @@ def test_any_sigmf_values_are_read_or_refused(tmp_path_factory, fields, captures
             assert len(recording.read(10**6)) == recording.length
     except InputError as error:
         assert "\n" not in str(error)
+
+
+def test_an_output_may_not_replace_the_other_half_of_its_input(tmp_path):
+    with pytest.raises(InputError, match="is the input"):
+        check_writable(tmp_path / "a.sigmf-data", source=tmp_path / "a.sigmf-meta")

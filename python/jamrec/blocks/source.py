@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pmt
 
+from ..errors import InputError
 from ..framing import LOST_TAG
 from ..recordings import Recording, open_recording
 from .base import DONE, Buffers, GuardedBlock
@@ -25,6 +26,12 @@ class recording_source(GuardedBlock):
     def __init__(self, recording: Recording | str | os.PathLike[str], **options: Any) -> None:
         super().__init__("recording_source", None, [np.complex64])
         if isinstance(recording, str | os.PathLike):
+            radar = options.get("radar")
+            if options.get("start") and radar and radar.first_pulse is not None:
+                raise InputError(
+                    "first_pulse counts from the file's start, so with start= call "
+                    "open_recording yourself, and give the chain that recording's radar"
+                )
             recording = open_recording(recording, **options)
         self.recording = recording
         self._segments = deque(recording.segments)

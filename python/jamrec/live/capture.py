@@ -13,6 +13,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..radar import Radar
+from ..recordings.annotations import LIVE_GENERATOR
 from ..recordings.sigmf_metadata import STARTS_ON_CPI
 from ..recordings.sigmf_writer import SigmfWriter
 from ..records import Record
@@ -123,7 +124,8 @@ class Capture:
         ) as writer:
             writer.write(samples)
             if event["state"] == "start":
-                writer.annotate(edge, len(samples) - edge, event["label"])
+                mark = {"core:generator": LIVE_GENERATOR}
+                writer.annotate(edge, len(samples) - edge, event["label"], mark)
 
 
 def _bytes_in(folder: Path) -> int:

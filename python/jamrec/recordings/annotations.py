@@ -7,8 +7,9 @@ from ..errors import InputError
 from . import sigmf_metadata as meta
 from .recording import Recording
 
-# Marks what `jamrec replay --annotate` wrote, as opposed to labels that somebody vouches for.
+# These mark the model's verdicts, as opposed to labels that somebody vouches for.
 GENERATOR = "jamrec replay"
+LIVE_GENERATOR = "jamrec live"
 
 
 class Span(NamedTuple):
@@ -29,7 +30,8 @@ def labelled_spans(recording: Recording) -> list[Span]:
     captures = sorted(mark.offset - recording.start for mark in recording.contents.marks)
     spans = []
     for fields in metadata["annotations"]:
-        if not fields.get("core:label") or fields.get("core:generator") == GENERATOR:
+        is_verdict = fields.get("core:generator") in (GENERATOR, LIVE_GENERATOR)
+        if is_verdict or not fields.get("core:label"):
             continue
         try:
             start = meta.count(fields, "core:sample_start") - origin

@@ -49,7 +49,7 @@ class Annotator:
                     metadata = meta.parse_metadata(file)
                 meta.check_supported(metadata)
                 if meta.HEAD_CHECKSUM in metadata["global"]:
-                    self._correct(metadata["global"])
+                    self._correct(metadata)
             else:
                 metadata = _describe(self._recording, self._data_path)
             origin = meta.index_origin(metadata)
@@ -62,12 +62,15 @@ class Annotator:
         metadata["global"].setdefault("core:version", meta.SPECIFICATION)
         return metadata
 
-    def _correct(self, fields: meta.Metadata) -> None:
+    def _correct(self, metadata: meta.Metadata) -> None:
         """What we once wrote of a raw file came from the options then given."""
-        fields["core:sample_rate"] = self._recording.sample_rate
-        if self._recording.contents.meta_path is None:  # it has been recorded anew
-            fields.pop("core:trailing_bytes", None)
-            fields |= _describe(self._recording, self._data_path)["global"]
+        metadata["global"]["core:sample_rate"] = self._recording.sample_rate
+        if meta.is_stale(self.path, self._data_path):
+            if any(old.get("core:generator") != GENERATOR for old in metadata["annotations"]):
+                raise InputError("has your annotations of an earlier recording: move it away")
+            metadata["global"] |= _describe(self._recording, self._data_path)["global"]
+            metadata["global"].pop("core:trailing_bytes", None)
+            metadata["annotations"] = []
 
     def _kept(self, old: meta.Metadata, origin: int) -> list[meta.Metadata]:
         """All of other people's annotations, and of ours what lies outside this replay."""

@@ -18,6 +18,7 @@ MAX_BYTES = 2**26
 STARTS_ON_CPI = "jamrec:starts_on_cpi"
 # Of a raw file's first bytes, in a sidecar that we made for it.
 HEAD_CHECKSUM = "jamrec:head_crc32"
+_HEAD_BYTES = 2**20  # past the zeros of a radio's start-up
 EXTENSION = {"name": "jamrec", "version": "1.0.0", "optional": True}
 SPECIFICATION = "1.2.0"
 # Extensions that only describe a recording: marked as required or not, they change no sample.
@@ -133,7 +134,7 @@ def find_metadata(path: Path, with_samples: bool = False) -> Path | None:
 
 def head_checksum(path: Path) -> int:
     with path.open("rb") as file:
-        return zlib.crc32(file.read(4096))
+        return zlib.crc32(file.read(_HEAD_BYTES))
 
 
 def is_stale(sidecar: Path, data_path: Path) -> bool:
