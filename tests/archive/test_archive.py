@@ -25,6 +25,7 @@ def test_a_folder_gives_each_files_own_records_and_survives_a_bad_one(bench):
     status, records, err = bench.replay(bench.folder, "--jobs", 2)
     error = records.pop(len(alone[0]))
     assert (status, error["type"], error["file"]) == (2, "error", str(bench.folder / "b.cf32"))
+    assert [r["files_left"] for r in records if r["type"] == "start"] == [3, 1, 0]
     assert "b.cf32: is too short" in err and "3 of 4 recordings" in err
     assert verdicts(records) == verdicts(record for each in alone for record in each)
 
@@ -52,6 +53,7 @@ def test_a_rerun_skips_only_what_is_unchanged(bench, tmp_path):
     _, records, err = rerun("--annotate")
     assert records == first_records and "2 of them by an earlier run" in err
     logs = sorted((tmp_path / "out").glob("*.jsonl"))
+    assert [r.pop("files_left") for r in records if r["type"] == "start"] == [1, 0]
     assert [json.loads(line) for log in logs for line in log.read_bytes().splitlines()] == records
     bench.record(second.name, cpis=7)
     _, records, err = rerun()

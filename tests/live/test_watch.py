@@ -47,6 +47,15 @@ def test_a_failure_outlasts_the_end_record(receiver):
     assert receiver.state == "FAILED"
 
 
+def test_an_archive_has_not_stopped_until_its_last_file_has(receiver):
+    hear(receiver, records.error("too short", file="a", files_left=1))
+    assert receiver.exit_status is None
+    start = records.build("start", radar={}, classes=[], warnings=[], files_left=0)
+    for record in (start, records.end(**COUNTS)):
+        hear(receiver, record)
+    assert (receiver.state, receiver.exit_status) == ("ended", 1)
+
+
 def test_a_silent_radio_is_told_from_a_dead_receiver(receiver):
     assert hear(receiver, heartbeat(1000)) == []
     assert "no samples" in hear(receiver, heartbeat(1000))[0]

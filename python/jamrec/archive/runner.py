@@ -36,14 +36,14 @@ class Replayed(NamedTuple):
     outcome: Outcome
     reused: bool
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, files_left: int) -> Iterator[Batch]:
         """Its records, naming the file as the user did; for a bad file, one `error` record."""
-        name = printable(self.path)
+        place = {"file": printable(self.path), "files_left": files_left}
         if self.outcome.error is not None:
-            yield Batch([records.error(printable(self.outcome.error), file=name)])
+            yield Batch([records.error(printable(self.outcome.error), **place)])
             return
         lines = self.outcome.lines()
-        yield Batch([records.decode(next(lines)) | {"file": name}])
+        yield Batch([records.decode(next(lines)) | place])
         while some := list(itertools.islice(lines, _BATCH_RECORDS)):
             batch = Batch([records.decode(line) for line in some])
             batch.lines = some

@@ -84,10 +84,10 @@ def replay_archive(args: argparse.Namespace, radar: Radar, send: Callable[[Batch
     sections: list[page.Html] = []
     statuses, reused = [], 0
     with contextlib.closing(_workers(args, len(paths))) as workers:
-        for replayed in replay_all(paths, settings, workers, results):
+        for done, replayed in enumerate(replay_all(paths, settings, workers, results), 1):
             outcome = replayed.outcome
             _say(*outcome.notes, *filter(None, [outcome.error]))
-            for batch in replayed.batches():
+            for batch in replayed.batches(len(paths) - done):
                 send(batch)
             reused += replayed.reused
             if outcome.error:

@@ -54,9 +54,9 @@ def run(args: argparse.Namespace) -> int:
             for row, receiver in zip(rows, receivers.values(), strict=True):
                 row.set_description_str(plain(f"{receiver.address:<{width}}  {receiver.summary()}"))
             sys.stdout.flush()
-            states = {receiver.state for receiver in receivers.values()}
-            if args.until_end and states <= {"ended", "FAILED", "DEAD"}:
-                return int(states != {"ended"})
+            statuses = {receiver.exit_status for receiver in receivers.values()}
+            if args.until_end and None not in statuses:
+                return int(any(statuses))
     return 0
 
 

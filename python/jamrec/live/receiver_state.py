@@ -17,6 +17,8 @@ class ReceiverState:
     state: str = "waiting"
     verdict: str = ""
     totals: str = ""
+    _files_left: int = 0
+    _a_file_failed: bool = False
     _samples: int | None = None
     _complained: bool = False
 
@@ -42,12 +44,22 @@ class ReceiverState:
             return [f"no answer in {self.timeout_s:g} s; is it running with --zmq?"]
         return []
 
+    @property
+    def exit_status(self) -> int | None:
+        """None until it has run and stopped."""
+        if self.state == "DEAD" or (self.state in ("ended", "FAILED") and not self._files_left):
+            return int(self.state != "ended" or self._a_file_failed)
+        return None
+
     def summary(self) -> str:
         return "  ".join(filter(None, (f"{self.state:<10}", self.verdict, self.totals)))
 
     def _absorb(self, record: Record) -> list[str]:
         line, state, previous = narrate(record), self._state_after(record), self.state
         news = [line] if line else []
+        if record["type"] in ("start", "error"):
+            self._files_left = record.get("files_left", 0)
+            self._a_file_failed |= record["type"] == "error" and "files_left" in record
         if record["type"] == "cpi":
             latest = verdict(record)
             # Whoever joins in the middle of a spell has missed its event.

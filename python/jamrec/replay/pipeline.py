@@ -43,7 +43,7 @@ def replay_recording(
         details={"file": printable(recording.path), "samples": recording.length},
         # The network is twice as fast on batches. A pipe may be slow to fill one.
         batch=1 if recording.length is None else batch,
-        heartbeat_s=0,
+        heartbeat_s=1 if recording.length is None else 0,
         quiet=True,
         first_sample=recording.start,
     )
