@@ -3,8 +3,10 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
+from gnuradio.jamrec import views  # noqa: E402
 from gnuradio.jamrec.labels import TYPES  # noqa: E402
 from gnuradio.jamrec.training import loss, rows  # noqa: E402
+from gnuradio.jamrec.training.augment import augmented  # noqa: E402
 from gnuradio.jamrec.training.pool import Pool  # noqa: E402
 from gnuradio.jamrec.training.sources import Simulated  # noqa: E402
 from gnuradio.jamrec.training.stream import Order, RowStream  # noqa: E402
@@ -71,6 +73,32 @@ def test_a_row_holds_its_truth_and_unknown_strength_gives_no_gradient():
     loss.losses(outputs, truth)[0].sum().backward()
     assert outputs.grad.isfinite().all()
     assert outputs.grad[0, -1] > 0 and outputs.grad[1, -1] == 0
+
+
+@pytest.mark.parametrize("name", ["cpi", "paper"])
+def test_a_row_gives_back_the_views_to_within_half_a_step(name):
+    format = rows.RowFormat(name, TYPES)
+    for index in range(6):
+        example = Simulated("hard", 1)(index)
+        exact = rows.front_end(example.radar, name).process(example.iq)[:, : format.input_size]
+        pool = Pool(1, format.width, CPU)
+        pool.add(rows.usable(format.row(example)[None]))
+        inputs = format.inputs(format.fields(pool.sample(1)).packed).numpy()
+        np.testing.assert_allclose(inputs, exact, atol=0.5 / 180, rtol=1e-3)
+        assert not inputs[exact == 0].any()
+
+
+def test_augmenting_changes_its_share_and_keeps_a_chirps_slope_and_blank_anchors():
+    torch.manual_seed(0)
+    layout = views.layout()
+    inputs = torch.zeros(200, layout.network_size)
+    layout.field(inputs, "pc_tf")[:, 0, 0, range(4, 20), range(16, 48, 2)] = 1
+    layout.field(inputs, "scene").normal_()
+    changed = augmented(inputs, layout, 0.5)
+    assert 80 < (changed != inputs).any(dim=1).sum() < 120
+    tiles = layout.field(changed, "pc_tf")
+    assert not tiles[:, 1:].any()
+    assert all(torch.corrcoef(tile.nonzero().T)[0, 1] > 0.98 for tile in tiles[:, 0, 0])
 
 
 def test_a_faulty_example_is_reported_and_left_out(capsys):

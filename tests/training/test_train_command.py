@@ -1,3 +1,5 @@
+import contextlib
+import dataclasses
 import json
 import subprocess
 import sys
@@ -8,6 +10,7 @@ import pytest
 
 pytest.importorskip("torch")
 
+import torch
 from gnuradio import jamrec
 from gnuradio.jamrec.cli.main import main
 from gnuradio.jamrec.labels import TYPES
@@ -17,7 +20,11 @@ from gnuradio.jamrec.profile import save_profile
 from gnuradio.jamrec.recordings.sigmf_writer import SigmfWriter
 from gnuradio.jamrec.simulation import draw
 from gnuradio.jamrec.simulation.radars import barker
+from gnuradio.jamrec.training import trainer
 from gnuradio.jamrec.training.fine_tuning import held_out
+from gnuradio.jamrec.training.plan import specialised
+from gnuradio.jamrec.training.stream import RowStream
+from gnuradio.jamrec.training.supply import Resources, Supply
 
 RADAR = jamrec.Radar(sample_rate=1e7, bandwidth=5e6, pulse_width=12e-6, pri=5e-5, pulses=16)
 SMALL = ["--batch=8", "--validation=16", "--workers=1", "--device=cpu"]
@@ -52,6 +59,23 @@ def test_a_paused_run_ends_with_the_weights_of_an_unbroken_one(capsys):
     assert sliced.description["training"][0]["best_step"] > 0
     np.testing.assert_equal(sliced.weights, whole.weights)
     assert not Path("model.jamrec.checkpoint").exists()
+
+
+def test_a_fast_trainer_waits_for_new_examples(monkeypatch):
+    monkeypatch.setattr(RowStream, "ready", lambda _: [])
+    monkeypatch.setattr(trainer, "_MOST_PASSES", 1)
+    plan = specialised(load_model(), RADAR, 0).replace(validation={})
+    plan = plan.replace(recipe=dataclasses.replace(plan.recipe, batch=8))
+    with contextlib.closing(Supply(plan, Resources(1, 10**7), torch.device("cpu"), 0)) as supply:
+        task = trainer._EndlessTask(plan, supply)
+        for step in range(1, 4):
+            task.batch(8)
+            assert supply.pool.added == 8 * step
+
+
+def test_a_share_to_augment_is_at_most_one(capsys):
+    assert main(["train", "--augment=2", *SMALL]) == 2
+    assert "from 0 to 1" in capsys.readouterr().err
 
 
 def test_specialising_keeps_the_default_unless_it_does_better(capsys):

@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--batch", type=whole_number(2), default=256, help="for each ablation (default: 256)")
     add("--device", default="auto", help="auto, cpu, cuda or cuda:N")
     add("--workers", type=count, help="processes that simulate (default: one for each core)")
-    add("--pool-gb", type=count, help="memory for examples; the defaults need 12")
+    add("--pool-gb", type=count, help="memory for examples; the defaults need 6")
     add("--no-graphs", action="store_true", help="do not record the step as a CUDA graph")
 
 

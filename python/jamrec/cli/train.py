@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--batch", type=whole_number(2), help="examples per step, for each process")
     add("--learning-rate", type=positive)
     add("--weight-decay", type=non_negative)
+    add("--augment", type=non_negative, metavar="SHARE", help="of examples to distort, 0 to 1")
     add("--seed", type=whole_number(0), help="default: 0, or one more than the starting model's")
 
     add = parser.add_argument_group("machine").add_argument
@@ -149,4 +150,7 @@ def _adjusted(plan: Plan, args: argparse.Namespace) -> Plan:
             name: Validation(source, math.ceil(count * scale))
             for name, (source, count) in validation.items()
         }
-    return plan.replace(recipe=recipe, examples=examples, validation=validation)
+    augment = plan.augment if args.augment is None else args.augment
+    if augment > (plan.architecture.views == "cpi"):
+        raise InputError("--augment is a share from 0 to 1, and the paper's views take none")
+    return plan.replace(recipe=recipe, examples=examples, validation=validation, augment=augment)

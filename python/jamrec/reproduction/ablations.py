@@ -71,7 +71,7 @@ def _trained(
         supply.pool.visits.zero_()
         task = JammingTask(plan.format, supply.pool, supply.validation, batch, mining=False)
         fit(network, task, plan.recipe, device)
-        logits, _ = head_logits(predict(network, test.inputs, batch, fast=True))
+        logits, _ = head_logits(predict(network, plan.format, test.packed, batch, fast=True))
         probabilities = logits.softmax(dim=2).cpu().numpy()
         choices = probabilities.argmax(axis=2)
         if name == "MDFNet":

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
+from .. import views
+from .augment import augmented
 from .loss import head_logits, losses
 from .pool import Pool
 from .rows import RowFormat
@@ -17,14 +19,16 @@ from .task import Task
 _WEAKEST_JNR_DB = -20
 
 
-def predict(network: nn.Module, inputs: Tensor, batch: int, fast: bool = False) -> Tensor:
+def predict(
+    network: nn.Module, format: RowFormat, packed: Tensor, batch: int, fast: bool = False
+) -> Tensor:
     """`fast` allows the half precision of training."""
-    precision = half_precision(inputs.device) if fast else contextlib.nullcontext()
+    precision = half_precision(packed.device) if fast else contextlib.nullcontext()
     with torch.no_grad(), precision:
         # The last batch is filled up, because cuDNN tunes itself anew for every shape.
-        indices = torch.arange(len(inputs) + -len(inputs) % batch, device=inputs.device)
-        parts = (indices % len(inputs)).split(batch)
-        return torch.cat([network(inputs[part].float()) for part in parts])[: len(inputs)]
+        indices = torch.arange(len(packed) + -len(packed) % batch, device=packed.device)
+        parts = (indices % len(packed)).split(batch)
+        return torch.cat([network(format.inputs(packed[part])) for part in parts])[: len(packed)]
 
 
 class JammingTask(Task):
@@ -35,9 +39,10 @@ class JammingTask(Task):
         validation: Mapping[str, Tensor],
         batch: int,
         mining: bool = True,
+        augment: float = 0.0,
     ) -> None:
         self.format, self.pool, self._validation = format, pool, validation
-        self._batch, self._mining = batch, mining
+        self._batch, self._mining, self._augment = batch, mining, augment
         self._last_losses = torch.zeros(batch, device=pool.rows.device)
         self._reviewed = True
 
@@ -48,7 +53,10 @@ class JammingTask(Task):
 
     def loss(self, network: nn.Module, *batch: Tensor) -> Tensor:
         truth = self.format.fields(batch[0])
-        whole, fused = losses(network(truth.inputs.float()), truth)
+        inputs = self.format.inputs(truth.packed)
+        if self._augment:
+            inputs = augmented(inputs, views.layout(self.format.views), self._augment)
+        whole, fused = losses(network(inputs), truth)
         self._last_losses.copy_(fused.detach())
         return whole.mean()
 
@@ -60,7 +68,7 @@ class JammingTask(Task):
             if not len(rows):
                 continue
             truth = self.format.fields(rows)
-            outputs = predict(network, truth.inputs, self._batch, fast=True)
+            outputs = predict(network, self.format, truth.packed, self._batch, fast=True)
             fused_losses.append(losses(outputs, truth)[1])
             types, presence = head_logits(outputs)
             typed = truth.types.amax(dim=1) > 0

@@ -48,6 +48,7 @@ class Plan:
     classes: tuple[str, ...] = TYPES
     examples: int | None = None  # made before training starts; None keeps making new ones
     mining: bool = True
+    augment: float = 0.0  # the share of each batch
     uncalibrated: tuple[str, ...] = ()  # validation sets that only choose among the weights
     start: ModelFile | None = None
 
@@ -69,8 +70,8 @@ def mixes(count: int, radar: Radar | None = None) -> dict[str, Validation]:
 
 
 def general(architecture: Architecture, seed: int, on_gpu: bool) -> Plan:
-    """For any radar, on every kind of scene that the simulator knows."""
-    batch, learning_rate, validation = (1024, 3e-3, 50_000) if on_gpu else (256, 2e-3, 5_000)
+    """For any radar, on every kind of scene, and mostly on those that models get wrong."""
+    batch, learning_rate, validation = (1024, 3e-3, 25_000) if on_gpu else (256, 2e-3, 5_000)
     return Plan(
         architecture=architecture,
         recipe=Recipe(
@@ -81,26 +82,22 @@ def general(architecture: Architecture, seed: int, on_gpu: bool) -> Plan:
             minutes=10,
             seed=seed,
         ),
-        training=Simulated("train", seed),
-        validation=mixes(validation),
+        training=Simulated("hard", seed),
+        validation={
+            **mixes(validation),
+            "hard": Validation(Simulated("hard", VALIDATION_SEED), validation),
+        },
+        uncalibrated=("hard",),
+        augment=0.5 if architecture.views == "cpi" else 0,
         data="simulated: many radars and scenes",
     )
 
 
 def further(start: ModelFile, seed: int, on_gpu: bool) -> Plan:
-    """Goes on from a trained model, mostly on the scenes that such a model gets wrong."""
+    """Goes on from a trained model."""
     architecture = Architecture.from_dict(start.description["architecture"])
-    plan = general(architecture, seed, on_gpu)
-    hard = Validation(
-        Simulated("hard", VALIDATION_SEED), sum(count for _, count in plan.validation.values())
-    )
-    return plan.replace(
-        training=Simulated("hard", seed),
-        validation={**plan.validation, "hard": hard},
-        uncalibrated=("hard",),
-        classes=tuple(start.description["classes"]),
-        start=start,
-    )
+    classes = tuple(start.description["classes"])
+    return general(architecture, seed, on_gpu).replace(classes=classes, start=start)
 
 
 def paper(seed: int) -> Plan:

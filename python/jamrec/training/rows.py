@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import math
 import sys
 import traceback
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -17,15 +18,21 @@ from ..model.outputs import PRESENCE
 from ..radar import Radar
 from ..simulation import Example
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
 Source = Callable[[int], Example]
 _TRUTH_COLUMNS = len(PRESENCE) + 2 + len(validity.FACTS)
+# The pictures are most of a row, and are kept as bytes: -0.42 to 1, in steps of about 0.2 dB.
+_PICTURES = ("pc_tf", "rd")
+_STEPS_PER_UNIT, _STEP_OF_ZERO = 180, 75
 _reported: set[str] = set()
 
 
 class Fields(NamedTuple):
     """Views into rows, NumPy's or PyTorch's. `types` and `presence` mark acceptable answers."""
 
-    inputs: Any
+    packed: Any  # `RowFormat.inputs` makes the network's input of these
     types: Any
     presence: Any
     jnr_db: Any  # NaN if there is none
@@ -42,15 +49,28 @@ class RowFormat:
     def input_size(self) -> int:
         return views.layout(self.views).network_size
 
+    @functools.cached_property
+    def _pixels(self) -> int:
+        return sum(math.prod(views.layout(self.views).shapes[name]) for name in _PICTURES)
+
     @property
     def width(self) -> int:
-        return self.input_size + len(self.classes) + _TRUTH_COLUMNS
+        """In half-precision numbers, each of which may hold two pixels."""
+        return self.input_size - self._pixels // 2 + len(self.classes) + _TRUTH_COLUMNS
+
+    def inputs(self, packed: Tensor) -> Tensor:
+        import torch  # not in the workers, which only make rows
+
+        pixels = packed[:, : self._pixels // 2].view(torch.uint8).float()
+        pictures = pixels.sub_(_STEP_OF_ZERO).div_(_STEPS_PER_UNIT)
+        return torch.cat((pictures, packed[:, self._pixels // 2 :].float()), dim=1)
 
     def fields(self, rows: Any) -> Fields:
-        truth, types = rows[:, self.input_size :], len(self.classes)
+        types = len(self.classes)
+        truth = rows[:, -types - _TRUTH_COLUMNS :]
         rest = truth[:, types + len(PRESENCE) :]
         return Fields(
-            rows[:, : self.input_size],
+            rows[:, : -types - _TRUTH_COLUMNS],
             truth[:, :types],
             truth[:, types : types + len(PRESENCE)],
             rest[:, 0],
@@ -70,7 +90,9 @@ class RowFormat:
             label,
             *_log2_facts(example.radar),
         ]
-        return np.concatenate((inputs, truth), dtype=np.float32)
+        steps = np.rint(inputs[: self._pixels] * _STEPS_PER_UNIT + _STEP_OF_ZERO)
+        pixels = steps.clip(0, 255).astype(np.uint8).view(np.float16)
+        return np.concatenate((pixels, inputs[self._pixels :], truth), dtype=np.float16)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -89,12 +111,12 @@ class RowMaker:
             if where not in _reported:
                 _reported.add(where)
                 print(f"skipping example {index} and its like: {error!r}, {where}", file=sys.stderr)
-            return np.full(self.format.width, np.nan)
+            return np.full(self.format.width, np.nan, np.float16)
 
 
 def usable(rows: np.ndarray) -> np.ndarray:
     """Leaves out the rows that could not be made."""
-    failed = np.isnan(rows[:, 0])
+    failed = np.isnan(rows[:, -1])
     if len(rows) > 8 and failed.all():
         raise RuntimeError("no examples can be made: see the warnings above")
     return rows[~failed] if failed.any() else rows

@@ -43,7 +43,7 @@ class Resources:
         if self.cache is None:
             return Order(make, indices)
         layout = views.layout(format.views)
-        key = fingerprint((__version__, layout.version, layout.network_size, make))
+        key = fingerprint((__version__, layout.version, format.width, make))
         return Order(make, indices, self.cache / key)
 
 
@@ -90,9 +90,11 @@ class Supply:
             if len(self.pool) and time.monotonic() > deadline:
                 break
 
-    def top_up(self) -> None:
-        """Takes whatever the workers have finished, without waiting."""
+    def top_up(self, least: int) -> None:
+        """Takes whatever the workers have finished, and waits only for `least` examples in all."""
         try:
+            for block in self._stream.blocks(least - self.pool.added):
+                self._add(block)
             for block in self._stream.ready():
                 self._add(block)
         except BrokenProcessPool:

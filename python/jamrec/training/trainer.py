@@ -30,20 +30,26 @@ from .sources import fingerprint
 from .supply import Resources, Supply
 
 _COUNTS = ("made", "skipped")
+# A GPU outruns its workers, and would learn the few examples that it has by heart.
+_MOST_PASSES = 8
 
 
-class _EndlessTask(JammingTask):
+class _PlannedTask(JammingTask):
+    def __init__(self, plan: Plan, supply: Supply) -> None:
+        examples = plan.format, supply.pool, supply.validation
+        super().__init__(*examples, plan.recipe.batch, plan.mining, plan.augment)
+        self._supply = supply
+
+
+class _EndlessTask(_PlannedTask):
     """Its pool takes in new examples all along, and a resumed run goes on to newer ones."""
 
-    def __init__(self, plan: Plan, supply: Supply) -> None:
-        super().__init__(
-            plan.format, supply.pool, supply.validation, plan.recipe.batch, plan.mining
-        )
-        self._supply = supply
+    _drawn = 0
 
     def batch(self, size: int) -> tuple[Tensor, ...]:
         self._review()
-        self._supply.top_up()
+        self._drawn += size
+        self._supply.top_up(least=self._drawn // _MOST_PASSES)
         return super().batch(size)
 
     def state(self) -> dict[str, Tensor]:
@@ -67,11 +73,7 @@ def train(
         if plan.start is not None:
             network = started_from(plan.start, plan.classes)
         supply.start()
-        task = (
-            JammingTask(plan.format, supply.pool, supply.validation, plan.recipe.batch, plan.mining)
-            if plan.examples
-            else _EndlessTask(plan, supply)
-        )
+        task = (_PlannedTask if plan.examples else _EndlessTask)(plan, supply)
         torch.backends.cudnn.benchmark = True
         outcome = fit(network, task, plan.recipe, device, checkpoint, identity)
         torch.backends.cudnn.benchmark = False
@@ -83,6 +85,7 @@ def train(
         "data": plan.data,
         "examples": supply.made - supply.skipped,
         "recipe": plan.recipe.settings(),
+        "augment": plan.augment,
         "hardware": torch.cuda.get_device_name() if device.type == "cuda" else platform.machine(),
         "processes": team.size(),
         **vars(outcome),
@@ -109,12 +112,12 @@ def describe(
         "without_jnr": _without_jnr(plan, truth, earlier),
         "training": [*earlier.get("training", []), run],
     }
-    model = export.pack(network, truth.inputs[:2].float(), description)
+    model = export.pack(network, plan.format.inputs(truth.packed[:2]), description)
     if run["best_step"] == 0 and earlier.get("classes") == description["classes"]:
         model.description["calibration"] = earlier["calibration"]
         return model
     export.restore(network, model)
-    outputs = predict(network, truth.inputs, plan.recipe.batch).cpu().numpy()
+    outputs = predict(network, plan.format, truth.packed, plan.recipe.batch).cpu().numpy()
     types, presence = truth.types.cpu().numpy() > 0, truth.presence.cpu().numpy() > 0
     pulses = facts[:, list(validity.FACTS).index("pulses")].round()
     model.description["calibration"] = calibration.fit(
@@ -136,4 +139,5 @@ def _identity(plan: Plan) -> dict[str, Any]:
         "data": fingerprint((plan.training, plan.examples)),
         "validation": fingerprint(dict(plan.validation)),
         "init": plan.start and fingerprint(plan.start.weights),
+        "augment": plan.augment or None,
     }
