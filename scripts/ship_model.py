@@ -6,6 +6,7 @@ lie far out in a tail, so this takes more validation CPIs than training has time
 
 import argparse
 import os
+import tempfile
 from pathlib import Path
 
 import torch
@@ -29,8 +30,10 @@ def validation_rows(plan: Plan, resources: Resources) -> dict[str, torch.Tensor]
 
 
 def ship(source: Path, target: Path, resources: Resources) -> None:
-    file.save(target, load_model(source), eight_bit=True)
-    model = load_model(target)
+    with tempfile.TemporaryDirectory() as folder:
+        rounded = Path(folder, "rounded.jamrec")
+        file.save(rounded, load_model(source), eight_bit=True)
+        model = load_model(rounded)
     network = MDFNet.from_file(model).eval()
     plan = general(network.architecture, 0, False).replace(validation=mixes(VALIDATION_CPIS))
     fitted = describe(network, plan, validation_rows(plan, resources), {"best_step": 1})
