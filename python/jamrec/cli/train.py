@@ -151,6 +151,6 @@ def _adjusted(plan: Plan, args: argparse.Namespace) -> Plan:
             for name, (source, count) in validation.items()
         }
     augment = plan.augment if args.augment is None else args.augment
-    if augment > (plan.architecture.views == "cpi"):
+    if augment > 1 or (augment and plan.architecture.views != "cpi"):
         raise InputError("--augment is a share from 0 to 1, and the paper's views take none")
     return plan.replace(recipe=recipe, examples=examples, validation=validation, augment=augment)

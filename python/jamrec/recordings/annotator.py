@@ -65,7 +65,7 @@ class Annotator:
     def _correct(self, metadata: meta.Metadata) -> None:
         """What we once wrote of a raw file came from the options then given."""
         metadata["global"]["core:sample_rate"] = self._recording.sample_rate
-        if meta.is_stale(self.path, self._data_path):
+        if meta.is_stale(metadata, self._data_path):
             if any(old.get("core:generator") != GENERATOR for old in metadata["annotations"]):
                 raise InputError("has your annotations of an earlier recording: move it away")
             metadata["global"] |= _describe(self._recording, self._data_path)["global"]

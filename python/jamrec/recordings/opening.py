@@ -13,7 +13,7 @@ from . import arrays, blue, file_meta, fitting, matlab, sigmf_archive, sigmf_rea
 from .contents import Contents, Selection
 from .recording import Recording
 from .sample_types import RAW_FORMATS, SampleType
-from .sigmf_metadata import described_file, find_metadata, is_stale, sibling
+from .sigmf_metadata import described_file, find_metadata, is_stale, parse_metadata, sibling
 from .stored import Extent, StoredSamples, file_size, read_at
 
 # Modules with `matches(head)` and `read(file, selection)`, by the extensions that promise them.
@@ -73,9 +73,10 @@ def open_recording(
 
 def _with_samples(path: Path) -> Path:
     """The file that a sidecar annotates, where SigMF has no way to describe its samples."""
-    is_meta = path.suffix.lower() == ".sigmf-meta"
-    name = is_meta and not described_file(path, with_samples=True) and described_file(path)
-    return path.parent / Path(str(name)).name if name else path
+    name = described_file(path) if path.suffix.lower() == ".sigmf-meta" else None
+    if not name or described_file(path, with_samples=True):
+        return path
+    return path.parent / Path(str(name)).name
 
 
 def _read(
@@ -98,8 +99,12 @@ def _read(
         raise InputError("is empty: it holds no samples")
     if contents := _read_container(path, file, head, selection, files):
         return _beside_format(contents, format)
-    if (sidecar := find_metadata(path, with_samples=True)) and not is_stale(sidecar, path):
-        return _beside_format(sigmf_reader.read_pair(sidecar, selection, files), format, sidecar)
+    if sidecar := find_metadata(path, with_samples=True):
+        with sidecar.open("rb") as text:
+            stale = is_stale(parse_metadata(text), path)
+        if not stale:
+            contents = sigmf_reader.read_pair(sidecar, selection, files)
+            return _beside_format(contents, format, sidecar)
     if format is None and path.suffix.lower() in CONTAINERS:
         raise InputError(f"is not a {path.suffix} file inside: if it is raw IQ, give --format")
     return _read_raw(file, _raw_type(path, format, head), [Extent(0, file_size(file))], selection)

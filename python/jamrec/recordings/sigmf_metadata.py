@@ -137,10 +137,9 @@ def head_checksum(path: Path) -> int:
         return zlib.crc32(file.read(_HEAD_BYTES))
 
 
-def is_stale(sidecar: Path, data_path: Path) -> bool:
+def is_stale(metadata: Metadata, data_path: Path) -> bool:
     """Whether we wrote it for an earlier raw file of this name, whose format may have differed."""
-    with sidecar.open("rb") as file:
-        checksum = parse_metadata(file)["global"].get(HEAD_CHECKSUM)
+    checksum = metadata["global"].get(HEAD_CHECKSUM)
     return checksum is not None and checksum != head_checksum(data_path)
 
 

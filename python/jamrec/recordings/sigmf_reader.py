@@ -28,7 +28,7 @@ def read_pair(path: Path, selection: Selection, files: contextlib.ExitStack) -> 
     data_path = path.parent / name if name else meta.sibling(path, ".sigmf-data")
     if not data_path.is_file():
         raise InputError(f"its data file, {data_path.name}, is missing: put it in the same folder")
-    if meta.is_stale(meta_path, data_path):
+    if meta.is_stale(metadata, data_path):
         raise InputError(f"describes an earlier {data_path.name}: delete it, or name that file")
     data = files.enter_context(data_path.open("rb", buffering=0))
     contents = read_dataset(metadata, data, Extent(0, file_size(data)), selection)

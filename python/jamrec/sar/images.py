@@ -49,10 +49,8 @@ def _read_tiff(path: Path) -> np.ndarray:
 
     with tifffile.TiffFile(path) as tiff:
         page = tiff.pages.first
-        if (
-            sum(each.shape == page.shape and not each.aspage().is_mask for each in tiff.pages[:2])
-            > 1
-        ):
+        alike = [each.shape == page.shape and not each.aspage().is_mask for each in tiff.pages[:2]]
+        if sum(alike) > 1:
             raise ValueError("several pages; save each as a file")
         pixels = _tiff_pixels(page)
         pixels = _read_picture(path) if pixels is None else pixels
