@@ -26,6 +26,11 @@ file(GLOB dsp_sources CONFIGURE_DEPENDS lib/dsp/*.cc)
 if(dsp_sources)
   add_library(jamrec-dsp SHARED ${dsp_sources})
   target_include_directories(jamrec-dsp PUBLIC lib include ${FFTW3F_INCLUDE_DIR})
+  # Scheduling before registers are allocated spills fewer vectors. Allocating them across
+  # functions makes GCC 12 leave out `vzeroupper`, which stalls the scalar code that follows.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(jamrec-dsp PRIVATE -fschedule-insns -fsched-pressure -fno-ipa-ra)
+  endif()
   target_link_libraries(jamrec-dsp PUBLIC ${FFTW3F_LIBRARY} Threads::Threads)
   install(TARGETS jamrec-dsp DESTINATION ${JAMREC_LIBRARY_DIR})
   link_libraries(jamrec-dsp)

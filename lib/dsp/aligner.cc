@@ -1,5 +1,6 @@
 #include "dsp/aligner.h"
 
+#include "dsp/lanes.h"
 #include "dsp/vector_ops.h"
 
 namespace gr::jamrec::dsp {
@@ -12,13 +13,17 @@ PulseAligner::PulseAligner(const Radar& radar, Effort effort) : d_radar(radar) {
         return;
     }
     const int pieces = (radar.row_length() - 1) / (longest_piece - 2 * margin) + 1;
-    const int size = fast_size(radar.row_length() / pieces + 1 + 2 * margin);
+    int size = round_up(radar.row_length() / pieces + 1 + 2 * margin, most_lanes);
+    while (!is_fast_size(size)) {
+        size += most_lanes;
+    }
     d_forward.emplace(size, Direction::forward, effort);
     d_inverse.emplace(size, Direction::inverse, effort);
     d_rows.resize(std::size_t(radar.pulses) * radar.row_length());
     d_piece.resize(size);
     d_spectrum.resize(size);
     d_ramp.resize(size);
+    d_gains.assign(size, 1.f / size);
 }
 
 const cf32* PulseAligner::operator()(const cf32* cpi) {
@@ -34,17 +39,18 @@ const cf32* PulseAligner::operator()(const cf32* cpi) {
         const double start = pulse * d_radar.stride();
         const int whole = int(std::lround(start));
         const double slope = (start - whole) / size;
-        std::fill(d_ramp.begin(), d_ramp.end(), cf32(1.f / size));
-        rotate(&d_ramp[cut], slope * lowest, slope, &d_ramp[cut], size - cut);
-        rotate(&d_ramp[0], slope * (lowest + size - cut), slope, &d_ramp[0], cut);
+        rotate(d_gains.data(), slope * lowest, slope, &d_ramp[cut], size - cut);
+        rotate(d_gains.data(), slope * (lowest + size - cut), slope, &d_ramp[0], cut);
         for (int done = 0; done < length; done += step) {
             const int first = whole + done - margin;
             const int from = std::max(first, 0), to = std::min(first + size, total);
+            const cf32* piece = cpi + from;
             if (to - from < size) {
                 std::fill(d_piece.begin(), d_piece.end(), cf32());
+                std::copy(cpi + from, cpi + to, &d_piece[from - first]);
+                piece = d_piece.data();
             }
-            std::copy(cpi + from, cpi + to, &d_piece[from - first]);
-            (*d_forward)(d_piece.data(), d_spectrum.data());
+            (*d_forward)(piece, d_spectrum.data());
             multiply(d_spectrum.data(), d_ramp.data(), d_spectrum.data(), size);
             (*d_inverse)(d_spectrum.data(), d_piece.data());
             std::copy_n(&d_piece[margin], std::min(step, length - done),

@@ -18,7 +18,7 @@ public:
 private:
     Radar d_radar;
     std::optional<Fft> d_forward, d_inverse;
-    Buffer<cf32> d_rows, d_piece, d_spectrum, d_ramp;
+    Buffer<cf32> d_rows, d_piece, d_spectrum, d_gains, d_ramp;
 };
 
 } // namespace gr::jamrec::dsp

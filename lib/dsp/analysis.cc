@@ -20,20 +20,30 @@ double Analysis::delay(const Return& r) const {
 
 void Analysis::pool(float bin, float column, int rows, int columns, float* out) const {
     const int blocks = map.cfar.blocks();
-    const Axis range = Axis::centred(column / Cfar::block - 0.5, blocks, columns);
+    const std::vector<Share> range =
+        shares(blocks, Axis::centred(column / Cfar::block - 0.5, blocks, columns));
+    const auto edge = [&](int i) {
+        return int(std::floor(bin + 0.5 + double(i - rows / 2) * map.rows / rows));
+    };
     std::vector<float> greatest(blocks);
-    for (int pixel = 0; pixel < rows; ++pixel) {
-        const auto edge = [&](int i) {
-            return int(std::floor(bin + 0.5 + double(i - rows / 2) * map.rows / rows));
-        };
-        std::fill(greatest.begin(), greatest.end(), 0.f);
-        for (int row = edge(pixel); row < std::max(edge(pixel + 1), edge(pixel) + 1); ++row) {
+    std::pair<int, int> pooled;
+    for (int pixel = 0; pixel < rows; ++pixel, out += columns) {
+        const std::pair span{edge(pixel), std::max(edge(pixel + 1), edge(pixel) + 1)};
+        if (std::exchange(pooled, span) == span) {
+            std::copy_n(out - columns, columns, out);
+            continue;
+        }
+        std::copy_n(map.cfar.maxima(wrap(span.first, map.rows)), blocks, greatest.begin());
+        for (int row = span.first + 1; row < span.second; ++row) {
             const float* tops = map.cfar.maxima(wrap(row, map.rows));
             for (int block = 0; block < blocks; ++block) {
                 greatest[block] = std::max(greatest[block], tops[block]);
             }
         }
-        resample_max(greatest.data(), blocks, range, out + pixel * columns);
+        std::fill_n(out, columns, 0.f);
+        for (const auto [at, block, weight] : range) {
+            out[at] = std::max(out[at], greatest[block]);
+        }
     }
 }
 

@@ -37,7 +37,7 @@ void Compressor::operator()(const cf32* x, int available, cf32* out) {
     for (int done = 0; done < outputs; done += d_fft_step) {
         const cf32* in = x + done;
         const int present = std::min(available - done, size);
-        if (present < size || reinterpret_cast<std::uintptr_t>(in) % 16) {
+        if (present < size) {
             std::fill(std::copy_n(in, present, d_piece.begin()), d_piece.end(), cf32());
             in = d_piece.data();
         }

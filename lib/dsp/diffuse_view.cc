@@ -20,6 +20,9 @@ DiffuseView::DiffuseView(const Radar& radar, const RangeDopplerMap& map)
     const double pixel = radar.pulse_samples() * tile_pulse_widths / tile_delays;
     d_columns = std::max(1, map.frames / std::max(1, int(pixel / map.frame_size)));
     d_column = double(radar.row_length()) / d_columns;
+    for (int column = 0; column < d_columns; ++column) {
+        d_first_frames.push_back(column * (double(map.frames) / d_columns));
+    }
     d_sheared.resize(std::size_t(tile_bands) * d_columns);
     for (int bin = 0; bin < map.frame_size; ++bin) {
         // In bandwidths, and mirrored for a down-chirp.
@@ -57,9 +60,8 @@ void DiffuseView::update() {
         float* row = &d_sheared[std::size_t(band) * d_columns];
         const float share = weight / group;
         for (int i = 0; i < group; ++i) {
-            const double step = double(frames) / d_columns;
             for (int column = 0; column < d_columns; ++column) {
-                row[column] += share * d_series[int(column * step) + i];
+                row[column] += share * d_series[d_first_frames[column] + i];
             }
         }
     }

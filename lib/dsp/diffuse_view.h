@@ -38,6 +38,7 @@ private:
     double d_column; // input samples in each
     float d_looks = 1;
     std::vector<Share> d_bands;
+    std::vector<int> d_first_frames; //!< of each column
     std::vector<float> d_frequencies, d_bin_means, d_sheared, d_series, d_profile, d_scratch;
 };
 

@@ -8,7 +8,7 @@ void DopplerTransform::power_map(const cf32* rows, Taper taper, float* out) {
         using L = typename decltype(width)::Lanes;
         for (int column = 0; column < d_length; column += L::width) {
             const L* bins =
-                columns<L>(rows, column, [&](int pulse, L x) { return x * weights[pulse]; });
+                columns<L>(at<L>(rows, column), [&](int pulse, L x) { return x * weights[pulse]; });
             for (int bin = 0; bin < d_pulses; ++bin) {
                 float* to = out + std::size_t((bin + d_pulses / 2) % d_pulses) * d_length + column;
                 const typename L::Real power = L::in_order(bins[places()[bin]].power());

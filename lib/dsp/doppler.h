@@ -14,23 +14,32 @@ public:
         : d_pulses(pulses), d_length(length), d_fft(pulses), d_points(pulses),
           d_edge(std::size_t(pulses) * most_lanes) {}
 
-    //! Transforms prepare(pulse, samples) for the columns from `column`; samples past the end of a
-    //! row are zero. Bin k of the result lies at `places()[k]`.
-    template <class L, class Prepare>
-    const L* columns(const cf32* rows, int column, Prepare prepare) {
-        const cf32* x = rows + column;
-        long stride = d_length;
-        if (column + L::width > d_length) {
-            for (int pulse = 0; pulse < d_pulses; ++pulse) {
-                std::copy_n(x + pulse * stride, d_length - column, &d_edge[pulse * most_lanes]);
-            }
-            x = d_edge.data(), stride = most_lanes;
+    struct Columns {
+        const cf32* first;
+        long stride;
+    };
+    //! A vector's worth of columns from `column`. Samples past the end of a row are zero.
+    template <class L>
+    Columns at(const cf32* rows, int column) {
+        if (column + L::width <= d_length) {
+            return {rows + column, d_length};
         }
+        for (long pulse = 0; pulse < d_pulses; ++pulse) {
+            std::copy_n(rows + pulse * d_length + column, d_length - column,
+                        &d_edge[pulse * most_lanes]);
+        }
+        return {d_edge.data(), most_lanes};
+    }
+
+    //! Transforms prepare(pulse, samples). Bin k of the result lies at `places()[k]`.
+    template <class L, class Prepare>
+    const L* columns(Columns samples, Prepare prepare) {
         L* points = d_points.as<L>();
-        for (int pulse = 0, pulses = d_pulses; pulse < pulses; ++pulse, x += stride) {
+        const cf32* x = samples.first;
+#pragma GCC unroll 2
+        for (long pulse = 0, pulses = d_pulses; pulse < pulses; ++pulse, x += samples.stride) {
             // More rows are read side by side than the processor's prefetcher follows.
-            __builtin_prefetch(x + 2 * L::width, 0, 2);
-            __builtin_prefetch(x + 2 * L::width + 8, 0, 2);
+            L::prefetch(x + 2 * L::width);
             points[pulse] = prepare(pulse, L::load(x));
         }
         d_fft(d_points);

@@ -19,11 +19,13 @@ DopplerRows::DopplerRows(const Radar& radar)
     cancelled.resize(envelope.size());
     rotate(d_turns.data(), 0, 1.0 / d_pulses, d_turns.data(), d_pulses);
     std::fill_n(d_within.begin(), d_length, 1);
-    d_slip = d_within;
     rotate(d_within.data(), 0, 1.0 / d_pulses / d_length, d_within.data(), d_length);
     // A row lacks the PRI's last fraction of a sample, over which the chirp's centre turns.
     const double slip = radar.offset / radar.sample_rate * (radar.stride() - d_length);
-    rotate(d_slip.data(), 0, slip / d_length, d_slip.data(), d_length);
+    if (slip != 0) {
+        d_slip.assign(d_length, 1);
+        rotate(d_slip.data(), 0, slip / d_length, d_slip.data(), d_length);
+    }
 }
 
 void DopplerRows::operator()(const cf32* rows, float gain) {
@@ -45,8 +47,8 @@ void DopplerRows::sample(const cf32* rows, float gain) {
         for (int first = 0; first < d_length; first += step) {
             const int end = std::min(first + most_lanes, d_length);
             for (int column = first; column < end; column += L::width) {
-                const L* bins =
-                    d_transform.columns<L>(rows, column, [gain](int, L x) { return x * gain; });
+                const L* bins = d_transform.columns<L>(d_transform.at<L>(rows, column),
+                                                       [gain](int, L x) { return x * gain; });
                 for (int row = 0; row < d_pulses; ++row) {
                     sums[row] += bins[d_transform.places()[row]].power();
                 }
@@ -106,69 +108,87 @@ void DopplerRows::choose_taper() {
     }
 }
 
-void DopplerRows::transform(const cf32* rows, float gain) {
+// Transforms one stretch of columns, and measures their envelope on the way.
+template <class L, int half_lobe>
+void DopplerRows::transform_stretch(const cf32* rows, float gain, int stretch) {
+    using Real = typename L::Real;
+    const int pulses = d_pulses, first = stretch * d_stretch;
+    const int end = stretch + 1 < int(envelope.size()) ? first + d_stretch : d_length;
+    const cf32* turns = d_turns.data();
+    Real second = {}, fourth = {}, second_c = {}, fourth_c = {}, lagged_c = {};
+    for (int column = first; column < end; column += L::width) {
+        const L within = L::load(&d_within[column]);
+        const Real gains = within.power() > 0 ? Real{} + gain : Real{}; // none past the end
+        const L offset{gains * d_dc.real(), gains * d_dc.imag()}, half_within = within * 0.5f;
+        Real* earlier = reinterpret_cast<Real*>(&d_earlier[column % most_lanes * pulses]);
+        const DopplerTransform::Columns samples = d_transform.at<L>(rows, column);
+        L before = L::load(samples.first) * gains - offset;
+        const L* bins = d_transform.columns<L>(samples, [&](long pulse, L x) {
+            x = x * gains - offset;
+            const Real power = x.power(), change = (x - before).power();
+            before = x;
+            second += power, fourth += power * power;
+            second_c += change, fourth_c += change * change;
+            lagged_c += change * earlier[pulse];
+            earlier[pulse] = change;
+            const Real hann =
+                0.5f - half_within.re * turns[pulse].real() + half_within.im * turns[pulse].imag();
+            return half_lobe == 1 ? x : x * (half_lobe == 2 ? hann : hann * hann);
+        });
+        put(bins, within, column);
+    }
+    const float count = float(pulses) * (end - first), pairs = std::max(pulses - 1, 1);
+    const float lags = pairs * std::max(end - std::max(first, most_lanes), 1);
+    envelope[stretch] = {L::total(second) / count, L::total(fourth) / count};
+    cancelled[stretch] = {L::total(second_c) / (2 * pairs * (end - first)),
+                          L::total(fourth_c) / (4 * pairs * (end - first)),
+                          L::total(lagged_c) / (4 * lags)};
+}
+
+// Bins k and -k turn opposite ways along the row.
+template <class L>
+void DopplerRows::put(const L* bins, L within, int column) {
+    using Real = typename L::Real;
     constexpr float mean_squares[] = {1, 3.f / 8, 35.f / 128};
-    const float scale = 1 / std::sqrt(d_pulses * mean_squares[lobe - 1]);
+    auto* sums = reinterpret_cast<Real*>(d_sums.data());
+    const int* places = d_transform.places();
+    const long pitch = d_pitch;
+    const auto put_row = [&](long row, L value, cf32* out) {
+        sums[row] = sums[row] + value.re * value.re + value.im * value.im;
+        L::template prefetch<true>(out + 2 * L::width);
+        value.store(out);
+    };
+    L turn{Real{} + 1 / std::sqrt(d_pulses * mean_squares[lobe - 1]), Real{}};
+    long up = 0, down = d_pulses;
+    cf32 *out_up = &d_rows[column], *out_down = out_up + down * pitch;
+    put_row(0, bins[0] * turn.re, out_up);
+    while (++up < --down) {
+        turn = turn * within;
+        put_row(up, bins[places[up]] * turn.conjugate(), out_up += pitch);
+        put_row(down, bins[places[down]] * turn, out_down -= pitch);
+    }
+    if (up == down) {
+        put_row(down, bins[places[down]] * (turn * within), out_down - pitch);
+    }
+}
+
+void DopplerRows::transform(const cf32* rows, float gain) {
     std::fill(d_sums.begin(), d_sums.end(), 0.f);
     std::fill(d_earlier.begin(), d_earlier.end(), 0.f);
     with_lanes([&](auto width) {
         using L = typename decltype(width)::Lanes;
-        using Real = typename L::Real;
-        auto* sums = reinterpret_cast<Real*>(d_sums.data());
-        const int pulses = d_pulses, lobe = this->lobe, *places = d_transform.places();
-        const long pitch = d_pitch;
-        const cf32* turns = d_turns.data();
-        for (int stretch = 0, column = 0; stretch < int(envelope.size()); ++stretch) {
-            const int first = column;
-            const int end = stretch + 1 < int(envelope.size()) ? first + d_stretch : d_length;
-            Real second = {}, fourth = {}, second_c = {}, fourth_c = {}, lagged_c = {};
-            for (; column < end; column += L::width) {
-                const L within = L::load(&d_within[column]);
-                const Real gains = within.power() > 0 ? Real{} + gain : Real{}; // none past the end
-                const L offset{gains * d_dc.real(), gains * d_dc.imag()};
-                float* earlier = &d_earlier[column % most_lanes];
-                L before;
-                const L* bins = d_transform.columns<L>(rows, column, [&](int pulse, L x) {
-                    x = x * gains - offset;
-                    const Real power = x.power(), change = pulse ? (x - before).power() : Real{};
-                    before = x;
-                    second += power, fourth += power * power;
-                    second_c += change, fourth_c += change * change;
-                    lagged_c += change * L::read(earlier + pulse * most_lanes);
-                    L::write(change, earlier + pulse * most_lanes);
-                    if (lobe == 1) {
-                        return x;
-                    }
-                    const Real hann = 0.5f - 0.5f * (within * turns[pulse]).re;
-                    return x * (lobe > 2 ? hann * hann : hann);
-                });
-                const auto put = [&, out = &d_rows[column]](int row, L turn) {
-                    const L value = bins[places[row]] * turn;
-                    sums[row] += value.power();
-                    __builtin_prefetch(out + row * pitch + 2 * L::width, 1, 2);
-                    __builtin_prefetch(out + row * pitch + 2 * L::width + 8, 1, 2);
-                    value.store(out + row * pitch);
-                };
-                L up = L::load(&d_slip[column]) * scale, down = up;
-                for (int bin = 0; 2 * bin < pulses; ++bin) {
-                    put(bin, up);
-                    up = up * within.conjugate(), down = down * within;
-                    if (2 * bin + 1 < pulses) {
-                        put(pulses - 1 - bin, down);
-                    }
-                }
-            }
-            const float count = float(pulses) * (end - first), pairs = std::max(pulses - 1, 1);
-            const float lags = pairs * std::max(end - std::max(first, most_lanes), 1);
-            envelope[stretch] = {L::total(second) / count, L::total(fourth) / count};
-            cancelled[stretch] = {L::total(second_c) / (2 * pairs * (end - first)),
-                                  L::total(fourth_c) / (4 * pairs * (end - first)),
-                                  L::total(lagged_c) / (4 * lags)};
+        for (int stretch = 0; stretch < int(envelope.size()); ++stretch) {
+            lobe == 1   ? transform_stretch<L, 1>(rows, gain, stretch)
+            : lobe == 2 ? transform_stretch<L, 2>(rows, gain, stretch)
+                        : transform_stretch<L, 3>(rows, gain, stretch);
         }
-        for (int row = 0; row < pulses; ++row) {
-            powers[row] = L::total(sums[row]) / d_length;
+        for (int row = 0; row < d_pulses; ++row) {
+            powers[row] = L::total(L::read(&d_sums[row * L::width])) / d_length;
         }
     });
+    for (std::size_t at = 0; !d_slip.empty() && at < d_rows.size(); at += d_pitch) {
+        multiply(&d_rows[at], d_slip.data(), &d_rows[at], d_length);
+    }
 }
 
 void DopplerRows::find_diffuse() {

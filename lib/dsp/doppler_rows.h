@@ -53,6 +53,10 @@ private:
     void sample(const cf32* rows, float gain);
     void find_dc(float gain);
     void choose_taper();
+    template <class L, int half_lobe>
+    void transform_stretch(const cf32* rows, float gain, int stretch);
+    template <class L>
+    void put(const L* bins, L within, int column);
     void find_diffuse();
 
     int d_pulses, d_length, d_pitch, d_pulse_samples, d_stretch;

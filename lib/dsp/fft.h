@@ -12,7 +12,7 @@ enum class Direction { forward = -1, inverse = 1 };
 enum class Effort { estimate, measure };
 
 //! An unscaled, out-of-place FFT. Plans are shared by the process, so an Fft is cheap
-//! to make again and safe to use from several threads. Arrays must be aligned to 16 bytes.
+//! to make again and safe to use from several threads. `out` must be aligned to 16 bytes.
 class Fft {
 public:
     using Kernel = std::function<void(const cf32* in, cf32* out)>;

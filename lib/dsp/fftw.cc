@@ -66,7 +66,14 @@ fftwf_plan make_plan(int size, Direction direction, Effort effort) {
 Fft::Kernel fftw_transform(int size, Direction direction, Effort effort) {
     const std::lock_guard lock(planner);
     const fftwf_plan plan = make_plan(size, direction, effort);
-    return [plan](const cf32* in, cf32* out) { fftwf_execute_dft(plan, fftw(in), fftw(out)); };
+    return [plan, size](const cf32* in, cf32* out) {
+        thread_local Buffer<cf32> aligned;
+        if (fftwf_alignment_of(*fftw(in))) {
+            aligned.assign(in, in + size);
+            in = aligned.data();
+        }
+        fftwf_execute_dft(plan, fftw(in), fftw(out));
+    };
 }
 
 std::function<void(float*)> fftw_across_lanes(int size, int lanes) {

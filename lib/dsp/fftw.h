@@ -6,7 +6,6 @@
 
 namespace gr::jamrec::dsp {
 
-//! Out of place, on arrays aligned to 16 bytes.
 Fft::Kernel fftw_transform(int size, Direction direction, Effort effort);
 
 //! Forward and in place, on `size` pairs of a real and an imaginary vector of `lanes` floats.

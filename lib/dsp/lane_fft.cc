@@ -12,23 +12,6 @@ namespace {
 constexpr int largest_radix = 521; // the cost a point grows with it
 constexpr int written_out[] = {10, 8, 6, 5, 4, 3, 2};
 
-std::vector<int> radices(int size) {
-    std::vector<int> factors;
-    for (const int radix : written_out) {
-        // Two passes of four beat one of eight and one of two.
-        while (size % radix == 0 && !(radix == 8 && size == 16)) {
-            factors.push_back(radix);
-            size /= radix;
-        }
-    }
-    for (int prime = 7; size > 1; prime += 2) {
-        for (; size % prime == 0; size /= prime) {
-            factors.push_back(prime);
-        }
-    }
-    return factors;
-}
-
 cf32 root(long turns, long of) { return cf32(std::polar(1.0, -2 * pi * turns / of)); }
 
 template <int radix, class L>
@@ -99,6 +82,23 @@ void prime_pass(L* points, int size, int radix, long stride, const cf32* twiddle
 }
 
 } // namespace
+
+std::vector<int> radices(int size) {
+    std::vector<int> factors;
+    for (const int radix : written_out) {
+        // Two passes of four beat one of eight and one of two.
+        while (size % radix == 0 && !(radix == 8 && size == 16)) {
+            factors.push_back(radix);
+            size /= radix;
+        }
+    }
+    for (int prime = 7; size > 1; prime += 2) {
+        for (; size % prime == 0; size /= prime) {
+            factors.push_back(prime);
+        }
+    }
+    return factors;
+}
 
 LaneFft::LaneFft(int size) : d_places(size) {
     const std::vector<int> factors = radices(size);

@@ -5,6 +5,7 @@
 #include "dsp/buffer.h"
 
 #include <cstring>
+#include <functional>
 #include <utility>
 
 // Clang's `flatten` inlines one level only, which would pass wide vectors to narrow code.
@@ -72,6 +73,13 @@ struct Lanes {
         write(in_fours<0, 4, 1, 5>(re, im), parts);
         write(in_fours<2, 6, 3, 7>(re, im), parts + W);
     }
+    //! Starts fetching what `load` will read there, or `store` write.
+    template <bool writing = false>
+    static void prefetch(const cf32* x) {
+        for (int line = 0; line < W; line += 8) {
+            __builtin_prefetch(x + line, writing, 2);
+        }
+    }
     static constexpr int sample_in(int lane) {
         return lane / 4 * 2 + lane % 2 + lane % 4 / 2 * W / 2;
     }
@@ -81,13 +89,15 @@ struct Lanes {
     //! One value of each loaded sample, in the samples' order.
     static Real in_order(Real x) { return in_order(x, every); }
 
-    static float total(Real x) {
-        float sum = 0;
-        for (int lane = 0; lane < W; ++lane) {
-            sum += x[lane];
+    //! All the lanes combined into one.
+    template <int apart = W / 2, class Combine>
+    static float fold(Real x, Combine combine) {
+        if constexpr (apart > 0) {
+            return fold<apart / 2>(combine(x, exchange<apart>(x, every)), combine);
         }
-        return sum;
+        return x[0];
     }
+    static float total(Real x) { return fold(x, std::plus()); }
 
     //! Swaps vector and lane in a square of floats.
     static void transpose(Real (&x)[W]) {
@@ -147,6 +157,10 @@ private:
     static Real alternate_fours(Real a, Real b, std::integer_sequence<int, i...>) {
         return shuffle<(i / 4 * 8 + first * 4 + i % 4)...>(a, b);
     }
+    template <int apart, int... i>
+    static Real exchange(Real x, std::integer_sequence<int, i...>) {
+        return shuffle<(i ^ apart)...>(x, x);
+    }
     template <int... i>
     static Real in_order(Real x, std::integer_sequence<int, i...>) {
         return shuffle<lane_of(i)...>(x, x);
@@ -196,11 +210,15 @@ __attribute__((flatten)) void any(Job& job) {
 }
 } // namespace compiled_for
 
-//! For a job that only runs where `lane_count()` is `most_lanes`.
-template <class Job>
-void with_most_lanes([[maybe_unused]] Job job) {
+//! For a job that only runs where `lane_count()` is W, which is 8 or 16.
+template <int W, class Job>
+void with_width([[maybe_unused]] Job job) {
 #ifdef JAMREC_WIDE_LANES
-    compiled_for::avx512(job);
+    if constexpr (W == 16) {
+        compiled_for::avx512(job);
+    } else {
+        compiled_for::avx2(job);
+    }
 #endif
 }
 

@@ -21,6 +21,9 @@ Moments QuietView::measure(int column) {
     rotate(&d_turns[0], 0, along / pulses, &d_turns[0], rising);
     rotate(&d_turns[rising], along * (rising - pulses) / pulses, along / pulses, &d_turns[rising],
            pulses - rising);
+    d_phasors.assign(count, 1);
+    rotate(d_phasors.data(), (first + along) / pulses, 1.0 / pulses, d_phasors.data(), count);
+    Moments moments;
     with_lanes([&](auto width) {
         using L = typename decltype(width)::Lanes;
         L* points = d_points.as<L>();
@@ -35,21 +38,23 @@ Moments QuietView::measure(int column) {
                          &d_powers[i * most_lanes + lane]);
             }
         }
-    });
-    Moments moments;
-    for (int i = 0; i < count; ++i) {
-        const float hann = 0.5f - 0.5f * std::cos(float(2 * pi * (first + i + along) / pulses));
-        const float taper = doppler.lobe == 1 ? 1 : doppler.lobe == 2 ? hann : hann * hann;
-        const float gain = 1 / (taper * taper * pulses);
-        float total = 0, squares = 0;
-        for (int lane = 0; lane < most_lanes; ++lane) {
-            const float power = gain * d_powers[i * most_lanes + lane];
-            total += power, squares += power * power;
+        typename L::Real second = {}, fourth = {};
+        float squared_totals = 0;
+        for (int i = 0; i < count; ++i) {
+            const float hann = 0.5f - 0.5f * d_phasors[i].real();
+            const float taper = doppler.lobe == 1 ? 1 : doppler.lobe == 2 ? hann : hann * hann;
+            const float gain = 1 / (taper * taper * pulses);
+            typename L::Real totals = {};
+            for (int lane = 0; lane < most_lanes; lane += L::width) {
+                const auto power = gain * L::read(&d_powers[i * most_lanes + lane]);
+                totals += power, fourth += power * power;
+            }
+            second += totals, squared_totals += L::total(totals) * L::total(totals);
         }
-        moments.second += total / (most_lanes * count);
-        moments.fourth += squares / (most_lanes * count);
-        moments.lagged += (total * total - squares) / (most_lanes * (most_lanes - 1) * count);
-    }
+        const float samples = most_lanes * count;
+        moments = {L::total(second) / samples, L::total(fourth) / samples,
+                   (squared_totals - L::total(fourth)) / ((most_lanes - 1) * samples)};
+    });
     return moments;
 }
 

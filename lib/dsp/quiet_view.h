@@ -20,7 +20,7 @@ private:
     const Analysis& d_analysis;
     LaneFft d_fft;
     LaneBuffer d_points;
-    Buffer<cf32> d_turns;
+    Buffer<cf32> d_turns, d_phasors;
     Buffer<float> d_powers;
 };
 

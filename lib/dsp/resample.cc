@@ -60,10 +60,11 @@ void resample_max(const float* x, int n, Axis axis, float* out) {
 
 std::vector<Share> shares(int n, Axis axis) {
     std::vector<Share> all;
+    all.reserve(axis.count * (std::abs(axis.step) + 2));
     each_pixel(n, axis, [&](int pixel, int at, int count, float head, float tail) {
         for (int i = 0; i < count; ++i) {
             const float part = i == 0 ? head : i + 1 < count ? 1 : tail;
-            all.push_back({pixel, (at + i) % n, float(part / std::abs(axis.step))});
+            all.push_back({pixel, wrap(at + i, n), float(part / std::abs(axis.step))});
         }
     });
     return all;

@@ -6,7 +6,10 @@
 namespace gr::jamrec::dsp {
 
 Stft::Stft(int size, int hop, Taper taper, int span)
-    : d_hop(hop), d_taper(make_taper(taper, span ? span : size)), d_fft(size), d_points(size) {}
+    : d_hop(hop), d_span(span ? span : size), d_taper(make_taper(taper, d_span)), d_fft(size),
+      d_points(size + most_lanes) {
+    d_taper.resize(d_span + most_lanes); // whole vectors of samples are tapered
+}
 
 // Each lane takes a frame. Transposed, a frame's floats are real and imaginary vectors by turns.
 void Stft::add(const cf32* x, int frames) {
@@ -15,12 +18,12 @@ void Stft::add(const cf32* x, int frames) {
         using L = typename decltype(width)::Lanes;
         constexpr int W = L::width;
         const long hop = d_hop, samples = (frames - 1) * hop + span();
-        const int size = this->size(), span = this->span(), *places = d_fft.places();
+        const int size = this->size(), span = this->span();
         const float* taper = d_taper.data();
         L* points = d_points.as<L>();
         auto* sums = reinterpret_cast<typename L::Real*>(d_sums.data());
         for (int first = 0; first < frames; first += W, sums += size) {
-            for (int done = 0; done < span; done += W / 2) {
+            for (long done = 0; done < span; done += W / 2) {
                 const long start = first * hop + done;
                 typename L::Real parts[W];
                 if (start + (W - 1) * hop + W / 2 <= samples) {
@@ -38,15 +41,15 @@ void Stft::add(const cf32* x, int frames) {
                 L::transpose(parts);
 #pragma GCC unroll 8
                 for (int i = 0; i < W / 2; ++i) {
-                    if (done + i < span) {
-                        points[done + i] = L{parts[2 * i], parts[2 * i + 1]} * taper[done + i];
-                    }
+                    points[done + i] = L{parts[2 * i], parts[2 * i + 1]} * taper[done + i];
                 }
             }
             std::fill(points + span, points + size, L{});
             d_fft(d_points);
+#pragma GCC unroll 4
             for (int bin = 0; bin < size; ++bin) {
-                sums[bin] += points[places[bin]].power();
+                sums[bin] =
+                    sums[bin] + points[bin].re * points[bin].re + points[bin].im * points[bin].im;
             }
         }
     });
@@ -57,13 +60,17 @@ void Stft::take(int frames, float* out) {
         using L = typename decltype(width)::Lanes;
         constexpr int W = L::width;
         const long size = this->size();
+        const int* places = d_fft.places();
         const auto* sums = reinterpret_cast<const typename L::Real*>(d_sums.data());
         for (int first = 0; first < frames; first += W, sums += size, out += W * size) {
             const int count = std::min(W, frames - first);
             int bin = 0;
             for (; bin + W <= size; bin += W) {
                 typename L::Real square[W];
-                std::copy_n(sums + bin, W, square);
+#pragma GCC unroll 16
+                for (int i = 0; i < W; ++i) {
+                    square[i] = sums[places[bin + i]];
+                }
                 L::transpose(square);
                 for (int i = 0; i < count; ++i) {
                     L::write(square[i], out + i * size + bin);
@@ -71,7 +78,7 @@ void Stft::take(int frames, float* out) {
             }
             for (; bin < size; ++bin) {
                 for (int i = 0; i < count; ++i) {
-                    out[i * size + bin] = sums[bin][i];
+                    out[i * size + bin] = sums[places[bin]][i];
                 }
             }
         }

@@ -22,12 +22,12 @@ public:
 
     int size() const { return d_fft.size(); }
     int hop() const { return d_hop; }
-    int span() const { return d_taper.size(); }
+    int span() const { return d_span; }
     //! The power that a bin gets from white noise of unit power.
     float noise_gain() const;
 
 private:
-    int d_hop;
+    int d_hop, d_span;
     Buffer<float> d_taper;
     LaneFft d_fft;
     LaneBuffer d_points;

@@ -1,6 +1,7 @@
 #include "dsp/vector_ops.h"
 
 #include "dsp/elementary.h"
+#include "dsp/lanes.h"
 #include "dsp/simd.h"
 
 #include <algorithm>
@@ -12,6 +13,36 @@ namespace {
 // std::complex's operators guard against NaN, which stops the compiler from vectorising them.
 const float* parts(const cf32* x) { return reinterpret_cast<const float*>(x); }
 float* parts(cf32* x) { return reinterpret_cast<float*>(x); }
+
+constexpr auto greater = [](auto a, auto b) { return a > b ? a : b; };
+
+// Combines term(read, i) over 0 <= i < n, where `read` takes a vector of floats or a single one.
+template <class Combine, class Term>
+float reduce(long n, float start, Combine combine, Term term) {
+    with_lanes([&start, n, combine, term](auto width) {
+        using L = typename decltype(width)::Lanes;
+        constexpr int W = L::width;
+        const auto vector = [&](long i) { return term([](auto x) { return L::read(x); }, i); };
+        long i = 0;
+        float result = start;
+        if (n >= W) {
+            auto all = vector(0);
+            for (i = W; i + 4 * W <= n; i += 4 * W) { // one at a time would wait on itself
+                all = combine(all, combine(combine(vector(i), vector(i + W)),
+                                           combine(vector(i + 2 * W), vector(i + 3 * W))));
+            }
+            for (; i + W <= n; i += W) {
+                all = combine(all, vector(i));
+            }
+            result = combine(result, L::fold(all, combine));
+        }
+        for (; i < n; ++i) {
+            result = combine(result, term([](auto x) { return *x; }, i));
+        }
+        start = result;
+    });
+    return start;
+}
 
 } // namespace
 
@@ -72,39 +103,31 @@ JAMREC_SIMD void power(const cf32* x, float* out, int n) {
     }
 }
 
-JAMREC_SIMD void add_power(const cf32* x, float* out, int n) {
-    const float* y = parts(x);
-#pragma omp simd
-    for (long i = 0; i < n; ++i) {
-        out[i] += y[2 * i] * y[2 * i] + y[2 * i + 1] * y[2 * i + 1];
-    }
+void add_power(const cf32* x, float* out, int n) {
+    with_lanes([=](auto width) {
+        using L = typename decltype(width)::Lanes;
+        const cf32 *from = x, *const end = x + n;
+        float* to = out;
+        for (; end - from >= L::width; from += L::width, to += L::width) {
+            L::write(L::read(to) + L::in_order(L::load(from).power()), to);
+        }
+        for (; from < end; ++from, ++to) {
+            *to += std::norm(*from);
+        }
+    });
 }
 
-JAMREC_SIMD float sum(const float* x, int n) {
-    float total = 0;
-#pragma omp simd reduction(+ : total)
-    for (long i = 0; i < n; ++i) {
-        total += x[i];
-    }
-    return total;
+float sum(const float* x, int n) {
+    return reduce(n, 0, std::plus(), [x](auto read, long i) { return read(x + i); });
 }
 
-JAMREC_SIMD float largest(const float* x, int n) {
-    float top = x[0];
-#pragma omp simd reduction(max : top)
-    for (long i = 0; i < n; ++i) {
-        top = x[i] > top ? x[i] : top;
-    }
-    return top;
+float largest(const float* x, int n) {
+    return reduce(n, x[0], greater, [x](auto read, long i) { return read(x + i); });
 }
 
-JAMREC_SIMD float largest_product(const float* a, const float* b, int n) {
-    float top = a[0] * b[0];
-#pragma omp simd reduction(max : top)
-    for (long i = 0; i < n; ++i) {
-        top = a[i] * b[i] > top ? a[i] * b[i] : top;
-    }
-    return top;
+float largest_product(const float* a, const float* b, int n) {
+    return reduce(n, a[0] * b[0], greater,
+                  [a, b](auto read, long i) { return read(a + i) * read(b + i); });
 }
 
 int index_of_largest(const float* x, int n) {
@@ -126,25 +149,27 @@ JAMREC_SIMD int first_reaching(const float* x, int start, int n, float least) {
     return std::find_if(x + start, x + n, [=](float value) { return value >= least; }) - x;
 }
 
-JAMREC_SIMD float energy(const cf32* x, int n) {
-    const float* y = parts(x);
-    float total = 0;
-#pragma omp simd reduction(+ : total)
-    for (long i = 0; i < 2L * n; ++i) {
-        total += y[i] * y[i];
-    }
-    return total;
+float energy(const cf32* x, int n) {
+    return reduce(2L * n, 0, std::plus(),
+                  [y = parts(x)](auto read, long i) { return read(y + i) * read(y + i); });
 }
 
-JAMREC_SIMD cf32 inner(const cf32* a, const cf32* b, int n) {
-    const float *x = parts(a), *y = parts(b);
-    float re = 0, im = 0;
-#pragma omp simd reduction(+ : re, im)
-    for (long i = 0; i < n; ++i) {
-        re += x[2 * i] * y[2 * i] + x[2 * i + 1] * y[2 * i + 1];
-        im += x[2 * i + 1] * y[2 * i] - x[2 * i] * y[2 * i + 1];
-    }
-    return {re, im};
+cf32 inner(const cf32* a, const cf32* b, int n) {
+    cf32 total = 0;
+    with_lanes([&total, a, b, n](auto width) {
+        using L = typename decltype(width)::Lanes;
+        L sums{};
+        long i = 0;
+        for (; i + L::width <= n; i += L::width) {
+            sums = sums + L::load(a + i) * L::load(b + i).conjugate();
+        }
+        cf32 rest = 0;
+        for (; i < n; ++i) {
+            rest += a[i] * std::conj(b[i]);
+        }
+        total = rest + cf32(L::total(sums.re), L::total(sums.im));
+    });
+    return total;
 }
 
 JAMREC_SIMD void phasors(const double* cycles, cf32* out, int n) {
@@ -160,24 +185,26 @@ JAMREC_SIMD void phasors(const double* cycles, cf32* out, int n) {
 JAMREC_SIMD void rotate(const cf32* x, double phase, double frequency, cf32* out, int n) {
     // The phasor is a fine table times a coarse one: two products a sample, and no drift.
     constexpr int run = 64;
-    double cycles[run];
+    double cycles[run] = {};
     cf32 fine[run], coarse[run];
     float fine_re[run], fine_im[run];
-    for (int i = 0; i < run; ++i) {
+    const int used = std::min(run, round_up(n, most_lanes));
+    for (int i = 0; i < used; ++i) {
         cycles[i] = frequency * i;
     }
-    phasors(cycles, fine, run);
-    for (int i = 0; i < run; ++i) {
+    phasors(cycles, fine, used);
+    for (int i = 0; i < used; ++i) {
         fine_re[i] = fine[i].real();
         fine_im[i] = fine[i].imag();
     }
     for (int start = 0; start < n; start += run) {
         const int k = start / run % run;
         if (k == 0) {
-            for (int i = 0; i < run; ++i) {
+            const int runs = std::min(run, round_up((n - start - 1) / run + 1, most_lanes));
+            for (int i = 0; i < runs; ++i) {
                 cycles[i] = phase + frequency * (start + i * run);
             }
-            phasors(cycles, coarse, run);
+            phasors(cycles, coarse, runs);
         }
         const float c = coarse[k].real(), s = coarse[k].imag(), *y = parts(x + start);
         float* z = parts(out + start);

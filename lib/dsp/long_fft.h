@@ -1,0 +1,13 @@
+#pragma once
+
+#include "dsp/fft.h"
+
+namespace gr::jamrec::dsp {
+
+//! Whether `long_transform` can do this size on this processor, and sooner than FFTW.
+bool suits_long_transform(int size);
+
+//! One FFT along the lanes of this processor's vectors.
+Fft::Kernel long_transform(int size, Direction direction);
+
+} // namespace gr::jamrec::dsp

@@ -1,0 +1,39 @@
+#pragma once
+
+// One pass of an FFT by decimation in frequency, on vectors of any width.
+
+#include "dsp/butterflies.h"
+
+#include <utility>
+
+namespace gr::jamrec::dsp {
+
+//! The radices that have a butterfly of their own, the most wanted first.
+template <int... radices>
+struct Radices {
+    static constexpr int all[] = {radices...};
+
+    //! Calls job(std::integral_constant<int, radix>()), if `radix` is one of them.
+    template <class Job>
+    static bool with(int radix, Job job) {
+        return ((radix == radices && (job(std::integral_constant<int, radices>()), true)) || ...);
+    }
+};
+using WrittenOut = Radices<10, 8, 6, 5, 4, 3, 2>;
+
+//! A butterfly of read(0), read(stride) and so on. `turn(k, x)` gives bin k its twiddle.
+template <int radix, class L, class Read, class Turn>
+void strided_butterfly(Read read, long stride, Turn turn, L* out) {
+    L x[radix];
+#pragma GCC unroll 10
+    for (int i = 0; i < radix; ++i) {
+        x[i] = read(i * stride);
+    }
+    butterfly(x);
+#pragma GCC unroll 10
+    for (int k = 0; k < radix; ++k) {
+        out[k * stride] = k ? turn(k, x[k]) : x[k];
+    }
+}
+
+} // namespace gr::jamrec::dsp
