@@ -1,7 +1,7 @@
 #include "dsp/lane_fft.h"
 
-#include "dsp/butterflies.h"
 #include "dsp/fftw.h"
+#include "dsp/passes.h"
 
 #include <algorithm>
 #include <numeric>
@@ -10,31 +10,18 @@ namespace gr::jamrec::dsp {
 namespace {
 
 constexpr int largest_radix = 521; // the cost a point grows with it
-constexpr int written_out[] = {10, 8, 6, 5, 4, 3, 2};
 
 cf32 root(long turns, long of) { return cf32(std::polar(1.0, -2 * pi * turns / of)); }
 
 template <int radix, class L>
 void pass(L* points, int size, long stride, const cf32* twiddles) {
-    const auto turn = [&](L* first, const cf32* twiddle) {
-        L x[radix];
-#pragma GCC unroll 10
-        for (int i = 0; i < radix; ++i) {
-            x[i] = first[i * stride];
-        }
-        butterfly(x);
-#pragma GCC unroll 10
-        for (int i = 0; i < radix; ++i) {
-            first[i * stride] = i && twiddle ? x[i] * twiddle[i - 1] : x[i];
-        }
+    const auto transform = [stride](L* first, auto turn) {
+        strided_butterfly<radix>([first](long at) { return first[at]; }, stride, turn, first);
     };
     for (L* block = points; block < points + size; block += radix * stride) {
-        turn(block, nullptr);
-        for (int i = 1; i < stride; ++i) {
-            const cf32* twiddle = twiddles + i * (radix - 1);
-            if (twiddle) { // tells the compiler so
-                turn(block + i, twiddle);
-            }
+        transform(block, [](int, L x) { return x; });
+        for (long i = 1; i < stride; ++i) {
+            transform(block + i, [&](int k, L x) { return x * twiddles[i * (radix - 1) + k - 1]; });
         }
     }
 }
@@ -83,45 +70,23 @@ void prime_pass(L* points, int size, int radix, long stride, const cf32* twiddle
 
 } // namespace
 
-std::vector<int> radices(int size) {
-    std::vector<int> factors;
-    for (const int radix : written_out) {
-        // Two passes of four beat one of eight and one of two.
-        while (size % radix == 0 && !(radix == 8 && size == 16)) {
-            factors.push_back(radix);
-            size /= radix;
-        }
-    }
-    for (int prime = 7; size > 1; prime += 2) {
-        for (; size % prime == 0; size /= prime) {
-            factors.push_back(prime);
-        }
-    }
-    return factors;
-}
-
-LaneFft::LaneFft(int size) : d_places(size) {
-    const std::vector<int> factors = radices(size);
-    if (size > 1 && *std::max_element(factors.begin(), factors.end()) > largest_radix) {
+LaneFft::LaneFft(int size) : d_places(bin_places(size)) {
+    const std::vector<PassShape> shapes = pass_shapes(size);
+    if (size > 1 && shapes.back().radix > largest_radix) {
         std::iota(d_places.begin(), d_places.end(), 0);
         d_fftw = fftw_across_lanes(size, lane_count());
         return;
     }
-    int length = size;
-    for (const int radix : factors) {
-        Pass& pass = d_passes.emplace_back(Pass{radix, length / radix, {}, {}});
+    for (const auto [radix, stride] : shapes) {
+        Pass& pass = d_passes.emplace_back(Pass{radix, stride, {}, {}});
         for (int i = 0; i < pass.stride; ++i) {
             for (int k = 1; k < radix; ++k) {
-                pass.twiddles.push_back(root(long(i) * k, length));
+                pass.twiddles.push_back(root(long(i) * k, radix * stride));
             }
         }
         for (int k = 0; radix > 5 && radix % 2 && k < radix; ++k) {
             pass.roots.push_back(root(k, radix));
         }
-        for (int bin = 0; bin < size; ++bin) {
-            d_places[bin] += bin / (size / length) % radix * pass.stride;
-        }
-        length /= radix;
     }
 }
 
@@ -131,31 +96,13 @@ void LaneFft::operator()(LaneBuffer& buffer) const {
     }
     with_lanes([&](auto width) {
         auto* points = buffer.as<typename decltype(width)::Lanes>();
-        for (const auto& [radix, stride, twiddles, roots] : d_passes) {
-            switch (radix) {
-            case 10:
-                pass<10>(points, size(), stride, twiddles.data());
-                break;
-            case 8:
-                pass<8>(points, size(), stride, twiddles.data());
-                break;
-            case 6:
-                pass<6>(points, size(), stride, twiddles.data());
-                break;
-            case 5:
-                pass<5>(points, size(), stride, twiddles.data());
-                break;
-            case 4:
-                pass<4>(points, size(), stride, twiddles.data());
-                break;
-            case 3:
-                pass<3>(points, size(), stride, twiddles.data());
-                break;
-            case 2:
-                pass<2>(points, size(), stride, twiddles.data());
-                break;
-            default:
-                prime_pass(points, size(), radix, stride, twiddles.data(), roots.data());
+        for (const Pass& each : d_passes) {
+            const cf32* twiddles = each.twiddles.data();
+            const auto run = [&](auto radix) {
+                pass<radix>(points, size(), each.stride, twiddles);
+            };
+            if (!WrittenOut::with(each.radix, run)) {
+                prime_pass(points, size(), each.radix, each.stride, twiddles, each.roots.data());
             }
         }
     });

@@ -6,9 +6,6 @@
 
 namespace gr::jamrec::dsp {
 
-//! The radix of each pass.
-std::vector<int> radices(int size);
-
 //! As many forward FFTs as a vector has lanes, in place. It needs no shuffles, and so is two to
 //! three times as fast as FFTW, whose usual builds also stop at half this processor's width.
 class LaneFft {

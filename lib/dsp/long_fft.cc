@@ -1,6 +1,6 @@
 #include "dsp/long_fft.h"
 
-#include "dsp/lane_fft.h"
+#include "dsp/lanes.h"
 #include "dsp/passes.h"
 
 namespace gr::jamrec::dsp {
@@ -16,11 +16,9 @@ class LongFft {
     using L = Lanes<W>;
 
 public:
-    explicit LongFft(int size) : d_places(size / W) {
-        const int count = size / W;
-        int length = count;
-        for (const int radix : radices(count)) {
-            const int stride = length / radix;
+    explicit LongFft(int size) : d_places(bin_places(size / W)) {
+        for (const auto [radix, stride] : pass_shapes(size / W)) {
+            const int length = radix * stride;
             Pass& pass = d_passes.emplace_back(Pass{radix, stride, LaneBuffer(length - stride)});
             float* parts = pass.twiddles.template as<float>();
             for (int i = 0; i < stride; ++i) {
@@ -32,10 +30,6 @@ public:
                     }
                 }
             }
-            for (int bin = 0; bin < count; ++bin) {
-                d_places[bin] += bin / (count / length) % radix * stride;
-            }
-            length = stride;
         }
     }
 
@@ -46,9 +40,9 @@ public:
         if (buffer.size() < d_places.size()) {
             buffer = LaneBuffer(d_places.size());
         }
-        first_pass<inverse>(in, buffer);
+        first_pass<inverse>(in, buffer, out);
         middle_passes(buffer);
-        last_pass<inverse>(buffer, out);
+        last_pass<inverse>(in, buffer, out);
     }
 
 private:
@@ -74,9 +68,10 @@ private:
     }
 
     template <bool inverse>
-    __attribute__((noinline)) void first_pass(const cf32* in, LaneBuffer& buffer) const {
+    void first_pass(const cf32* in, LaneBuffer& buffer, cf32* out) const {
         with_width<W>([&](auto) {
-            const auto read = [in](long i) {
+            const auto read = [in, out](long i) {
+                L::template prefetch<true>(out + i * W); // written later, in W streams at once
                 const L x = L::load(in + i * W);
                 return inverse ? x.swapped() : x;
             };
@@ -84,10 +79,11 @@ private:
         });
     }
 
+    // The first pass leaves pieces that are on their own from then on, and that stay in the cache.
     void middle_passes(LaneBuffer& buffer) const {
         with_width<W>([&](auto) {
             const long count = d_places.size();
-            long piece = d_passes.front().stride;
+            const long piece = d_passes.front().stride;
             for (L *points = buffer.as<L>(), *end = points + count; points < end; points += piece) {
                 for (auto pass = d_passes.begin() + 1; pass != d_passes.end(); ++pass) {
                     run(*pass, piece, [points](long i) { return points[i]; }, points);
@@ -97,18 +93,20 @@ private:
     }
 
     template <bool inverse>
-    void last_pass(const LaneBuffer& buffer, cf32* out) const {
+    void last_pass(const cf32* in, const LaneBuffer& buffer, cf32* out) const {
         with_width<W>([&](auto) {
             const long count = d_places.size();
             const L* points = buffer.as<L>();
             const int* const all = d_places.data();
             cf32* const to = out;
+            const cf32* const following = in + count * W;
             for (long next = 0; next < count; next += W) {
                 const long first = std::min(next, count - W);
                 const int* places = all + first;
                 typename L::Real re[W], im[W];
 #pragma GCC unroll 16
                 for (int i = 0; i < W; ++i) {
+                    L::prefetch(following + (next + i) * W); // callers mostly go on to those
                     const L value = points[places[i]];
                     re[L::lane_of(i)] = value.re, im[L::lane_of(i)] = value.im;
                 }

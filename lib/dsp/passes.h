@@ -1,25 +1,34 @@
 #pragma once
 
-// One pass of an FFT by decimation in frequency, on vectors of any width.
+// The passes of an FFT by decimation in frequency, on any kind of `Lanes`.
 
 #include "dsp/butterflies.h"
 
-#include <utility>
+#include <vector>
 
 namespace gr::jamrec::dsp {
 
-//! The radices that have a butterfly of their own, the most wanted first.
 template <int... radices>
 struct Radices {
     static constexpr int all[] = {radices...};
 
-    //! Calls job(std::integral_constant<int, radix>()), if `radix` is one of them.
+    //! Calls job(std::integral_constant<int, radix>()), and says whether `radix` is one of them.
     template <class Job>
     static bool with(int radix, Job job) {
         return ((radix == radices && (job(std::integral_constant<int, radices>()), true)) || ...);
     }
 };
+//! Those with a butterfly of their own, the most wanted first.
 using WrittenOut = Radices<10, 8, 6, 5, 4, 3, 2>;
+
+//! A pass's butterflies take `radix` points that lie `stride` apart.
+struct PassShape {
+    int radix, stride;
+};
+std::vector<PassShape> pass_shapes(int size);
+
+//! Where each bin lies after those passes.
+std::vector<int> bin_places(int size);
 
 //! A butterfly of read(0), read(stride) and so on. `turn(k, x)` gives bin k its twiddle.
 template <int radix, class L, class Read, class Turn>

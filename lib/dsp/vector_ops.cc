@@ -19,7 +19,7 @@ constexpr auto greater = [](auto a, auto b) { return a > b ? a : b; };
 // Combines term(read, i) over 0 <= i < n, where `read` takes a vector of floats or a single one.
 template <class Combine, class Term>
 float reduce(long n, float start, Combine combine, Term term) {
-    with_lanes([&start, n, combine, term](auto width) {
+    with_lanes([&](auto width) {
         using L = typename decltype(width)::Lanes;
         constexpr int W = L::width;
         const auto vector = [&](long i) { return term([](auto x) { return L::read(x); }, i); };

@@ -27,9 +27,9 @@ class Scorer:
 
     def __call__(self, waiting: np.ndarray) -> np.ndarray:
         """Scores for the first of them. A backlog gets a second core."""
-        if len(waiting) < self._most or self._classifier.device != "cpu":
+        if len(waiting) <= self._most // 2 or self._classifier.device != "cpu":
             return self._classifier(waiting[: self._most])
-        first, second = np.split(waiting[: self._most], 2)
+        first, second = np.array_split(waiting[: self._most], 2)
         helped = self._helper.submit(self._classifier, second)
         return np.concatenate([self._classifier(first), helped.result()])
 
