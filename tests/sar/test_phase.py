@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from gnuradio.jamrec.sar.chips.coherent import coherent_pair
 from gnuradio.jamrec.sar.chips.draws import random_phase
-from gnuradio.jamrec.sar.phase import phased_window
+from gnuradio.jamrec.sar.phase import phased_window, stands_out
 from gnuradio.jamrec.sar.windows import window
 
 
@@ -52,3 +52,14 @@ def test_phase_catches_replays_that_amplitude_misses(screener):
     assert called_false(true) < 0.1
     assert called_false(false) > 0.45
     assert called_false(false) > called_false([np.abs(chip) for chip in false]) + 0.25
+
+
+def test_phase_has_no_say_over_a_city(make_scene, screener):
+    rng = np.random.default_rng(3)
+    blocks = [rng.lognormal(0, 0.8, (16, 16)).repeat(4, 0).repeat(4, 1) for _ in range(40)]
+    windows = [phased_window(make_scene((64, 64), []) * each) for each in blocks]
+    crowded = [each for each in windows if not stands_out(each)]
+    assert len(crowded) > 25
+    assert all(map(np.iscomplexobj, crowded))
+    assert screener.judge(crowded) == screener.judge([np.abs(each) for each in crowded])
+    assert stands_out(phased_window(make_scene()))

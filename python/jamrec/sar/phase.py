@@ -2,10 +2,22 @@
 
 import numpy as np
 
-from .windows import WINDOW_SIDE, amplitude, crop, is_oversampled, padded, target_centre, window
+from .windows import (
+    WINDOW_SIDE,
+    amplitude,
+    block_mean,
+    crop,
+    is_oversampled,
+    padded,
+    target_centre,
+    window,
+)
 
 # Neighbouring pixels of a focused image share some phase. Made-up phases share none, or all.
 _FOCUSED_COHERENCE = 0.08, 0.98
+# Of the made-up targets that the phase model learnt from, 95% stand out further than this.
+_LEAST_PROMINENCE = 2.4
+_CELL_PX, _RIM_CELLS = 4, 3
 
 
 def _phasors(pixels: np.ndarray) -> np.ndarray:
@@ -44,3 +56,13 @@ def phased_window(pixels: np.ndarray) -> np.ndarray:
         for step, length in zip(steps, phasors.shape, strict=True)
     )
     return square * padded(phasors * down[:, None] * across)
+
+
+def stands_out(square: np.ndarray) -> bool:
+    """Whether a window's brightest cell is far beyond the ups and downs of its rim."""
+    levels = np.log(block_mean(np.abs(square) ** 2, _CELL_PX) + 1e-12)
+    rim = np.pad(
+        np.zeros(np.subtract(levels.shape, 2 * _RIM_CELLS), bool), _RIM_CELLS, constant_values=True
+    )
+    usual, high = np.quantile(levels[rim], [0.5, 0.9])
+    return bool(levels.max() - usual > _LEAST_PROMINENCE * (high - usual))

@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import InputError
 from ..model.file import load
 from ..model.runtime import onnx_runner
-from .phase import phased_window
+from .phase import phased_window, stands_out
 from .windows import MIN_CHIP_SIDE, WINDOW_VERSION
 
 MODEL_KIND = "sar"
@@ -50,6 +50,11 @@ class _Model:
         return evidence - self.description.get("false_log_odds", FALSE_LOG_ODDS)
 
 
+def _suits_phase_model(window: np.ndarray) -> bool:
+    """It knows one target on a background, and takes the texture of a city for forgery."""
+    return np.iscomplexobj(window) and window.imag.any() and stands_out(window)
+
+
 class Screener:
     """Safe to call from several threads at once.
 
@@ -69,7 +74,7 @@ class Screener:
         """The probability that each `phased_window`'s target is false."""
         log_odds = self._models["amplitude"].log_odds([np.abs(each) for each in windows])
         # The two models know different forgeries, so either may convict.
-        phased = [n for n, each in enumerate(windows) if np.iscomplexobj(each) and each.imag.any()]
+        phased = [n for n, each in enumerate(windows) if _suits_phase_model(each)]
         parts = [np.ascontiguousarray(windows[n], np.complex64).view(np.float32) for n in phased]
         log_odds[phased] = np.maximum(log_odds[phased], self._models["phase"].log_odds(parts))
         log_odds[[n for n, each in enumerate(windows) if not each.any()]] = 0  # blank

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..boxes import Box
 from ..chips.pairs import transfer_pair
+from ..detection import detect
 from ..echoes.deception import Jammer, Mismatch, plant
 from ..screener import Screener
 from ..screening import screen_scene
@@ -22,7 +23,7 @@ _VELOCITY_MISMATCH = Mismatch(velocity=0.05)
 _BERTHS = [(row, column) for row in (700, 960, 1090) for column in (680, 1020, 1160, 1300)]
 _REACHES_M = (200, 1000), (1000, 2500)  # from the jammer, along the track
 _ROUNDS = 5
-_COHERENT_PAIRS = 500
+_COHERENT_PAIRS = 2000
 
 
 def false_ships(
@@ -52,6 +53,9 @@ def ship_table(data: Path, screener: Screener) -> Table:
         return [name, sum(len(boxes) for _, boxes in images), right(np.asarray), right(np.abs)]
 
     rows = [row("Real", "true", [(scene.image, scene.ships)])]
+    rows.append(
+        row("All that CFAR finds, unjammed", "true", [(scene.image, [*detect(scene.image)])])
+    )
     for (kind, synthesises), reach_m in product(JAMMER_KINDS.items(), _REACHES_M):
         images = [false_ships(scene, synthesises, reach_m, seed) for seed in range(_ROUNDS)]
         rows.append(row("False, {}, {} to {} m".format(kind, *reach_m), "false", images))
