@@ -4,7 +4,7 @@ import contextlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -28,11 +28,11 @@ def visible_files(folder: Path, seen: set[Path] | None = None) -> Iterator[Path]
 def check_writable(
     path: str | os.PathLike[str],
     overwrite: bool = True,
-    source: str | os.PathLike[str] | None = None,
+    sources: Iterable[str | os.PathLike[str]] = (),
 ) -> None:
     """Refuses an output path now, before the work whose result it is to hold."""
     target = Path(path).resolve()
-    if source is not None and _without_pairing(target) == _without_pairing(Path(source).resolve()):
+    if any(target == Path(source).resolve() for source in sources):
         raise InputError(f"{path} is the input: give the output another name")
     if target.exists() and not target.is_file():
         raise InputError(f"{path} is a folder or a device: give the name of a file")
@@ -42,11 +42,6 @@ def check_writable(
         raise InputError(f"cannot write {path}: its folder does not exist")
     if not os.access(target.parent, os.W_OK):
         raise InputError(f"cannot write {path}: its folder is read-only")
-
-
-def _without_pairing(path: Path) -> Path:
-    """The two files of a SigMF recording are one input."""
-    return path.with_suffix(".sigmf-data") if path.suffix == ".sigmf-meta" else path
 
 
 @contextlib.contextmanager

@@ -8,6 +8,7 @@ import pytest
 from gnuradio.jamrec import InputError, Radar
 from gnuradio.jamrec.files import check_writable
 from gnuradio.jamrec.recordings import open_recording
+from gnuradio.jamrec.recordings.folders import files_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from recordings import forms
@@ -167,5 +168,6 @@ def test_any_sigmf_values_are_read_or_refused(tmp_path_factory, fields, captures
 
 
 def test_an_output_may_not_replace_the_other_half_of_its_input(tmp_path):
+    (tmp_path / "a.sigmf-data").touch()
     with pytest.raises(InputError, match="is the input"):
-        check_writable(tmp_path / "a.sigmf-data", source=tmp_path / "a.sigmf-meta")
+        check_writable(tmp_path / "a.sigmf-data", sources=files_of(tmp_path / "a.sigmf-meta"))

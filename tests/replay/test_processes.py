@@ -6,6 +6,7 @@ import subprocess
 import sys
 from subprocess import PIPE
 
+import pytest
 import zmq
 
 JAMREC = [
@@ -61,3 +62,20 @@ def test_a_reader_that_leaves_ends_the_replay_quietly(case):
         run.stdout.readline()
         run.stdout.close()
         assert (run.wait(), run.stderr.read()) == (1, "")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_archives_worker_ends_with_the_command(case, tmp_path, number):
+    (tmp_path / "iq").mkdir()
+    case.iq.tofile(tmp_path / "iq" / "a.cf32")
+    with (tmp_path / "iq" / "b.cf32").open("wb") as hours_long:
+        hours_long.truncate(2**40)
+    command = JAMREC + case.arguments("--json", "--jobs", "1", path=tmp_path / "iq")
+    with subprocess.Popen(command, stdout=PIPE, text=True) as run:
+        next(line for line in run.stdout if json.loads(line)["type"] == "end")
+        run.send_signal(number)
+        rest = run.stdout.read()  # which the worker holds open too
+    if number == signal.SIGINT:
+        assert (run.returncode, json.loads(rest)["files_left"]) == (130, 0)
+    else:
+        assert run.returncode == -number

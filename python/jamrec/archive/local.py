@@ -2,12 +2,12 @@
 
 import multiprocessing
 import queue
-import signal
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from ..processes import follow_parent
 from .job import Outcome, Settings, failed, replay_file
 
 
@@ -68,7 +68,7 @@ class _Worker:
 
 
 def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    follow_parent()
     try:
         while True:
             pipe.send(replay_file(*pipe.recv()))

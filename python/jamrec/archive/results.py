@@ -12,13 +12,10 @@ from ..errors import InputError
 from ..files import atomic_write
 from ..model.classifier import model_path
 from ..profile import format_profile
-from ..recordings import sigmf_metadata
-from ..recordings.folders import data_file
+from ..recordings.folders import Stamps, data_file, stamps
 from .job import Outcome, Settings
 
 VERSION = 1
-
-Stamps = dict[str, list[int]]
 
 
 class ResultFolder:
@@ -83,16 +80,6 @@ class ResultFolder:
         key = hashlib.sha256(bytes(data.resolve()) + self._key).hexdigest()[:16]
         name = f"{data.name[:50]}.{key}"
         return self._folder / f"{name}.jsonl", self._folder / f"{name}.done"
-
-
-def stamps(path: Path) -> Stamps:
-    """Size and time of change of each file that a recording consists of."""
-    data = data_file(path)
-    metadata = sigmf_metadata.find_metadata(data)
-    if data.suffix.lower() == ".sigmf-data":
-        metadata = sigmf_metadata.sibling(data, ".sigmf-meta")
-    files = [file for file in (data, metadata, Path(f"{data}.hdr")) if file and file.is_file()]
-    return {file.name.lower(): [file.stat().st_size, file.stat().st_mtime_ns] for file in files}
 
 
 def _settings_key(settings: Settings) -> bytes:

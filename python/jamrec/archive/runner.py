@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from .. import records
+from ..recordings.folders import Stamps, stamps
 from ..replay.pipeline import printable
 from ..session import Batch
 from .job import Outcome, Settings
-from .results import ResultFolder, Stamps, stamps
+from .results import ResultFolder
 
 # Outcomes wait in memory for their turn, so only this many files per worker are under way.
 _AHEAD = 4

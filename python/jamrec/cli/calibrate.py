@@ -10,6 +10,7 @@ from .. import views
 from ..files import check_writable
 from ..radar import Radar
 from ..recordings import Recording
+from ..recordings.folders import files_of
 from ..verdict.background import FLOOR, POWER, Background
 from ..verdict.comparison import margin_db
 from ..verdict.learning import OUTLIER_DB, BackgroundLearner
@@ -30,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    check_writable(args.output, args.overwrite, args.file)
+    check_writable(args.output, args.overwrite, [*files_of(args.file), args.radar])
     with options.open_input(args, args.file, Radar.load(args.radar)) as recording:
         learner = _learn(recording)
     background = learner.finish()

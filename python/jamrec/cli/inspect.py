@@ -11,6 +11,7 @@ from ..inspection.misfit import describe_misfit
 from ..profile import save_profile
 from ..radar import Radar
 from ..recordings import Recording
+from ..recordings.folders import files_of
 from ..recordings.segments import format_time
 from ..recordings.stored import StoredSamples
 from ..units import si
@@ -29,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.output:
-        check_writable(args.output, args.overwrite, args.file)
+        check_writable(args.output, args.overwrite, files_of(args.file))
     radar = Radar.load(args.radar) if args.radar else None
     with options.open_input(args, args.file, radar) as recording:
         levels = measure_levels(examined_samples(recording))

@@ -3,6 +3,7 @@
 import argparse
 from contextlib import closing
 
+from .. import records
 from ..radar import Radar
 from ..replay.outlets import Outlets
 from ..session import Batch, load_background, load_classifier
@@ -31,7 +32,12 @@ def run(args: argparse.Namespace) -> int:
             return 0
         if args.wait_for_subscriber:
             outlets.wait_for_subscriber()
-        return replay_extras.replay_archive(args, radar, outlets.send)
+        try:
+            return replay_extras.replay_archive(args, radar, outlets.send)
+        except KeyboardInterrupt:
+            outlets.abandon()
+            outlets.send(Batch([records.error("stopped before the last file", files_left=0)]))
+            raise
 
 
 def _replay_file(args: argparse.Namespace, radar: Radar, outlets: Outlets) -> None:

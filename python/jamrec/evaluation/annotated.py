@@ -37,11 +37,15 @@ class Stretch(NamedTuple):
     radar: Radar
 
 
+def profiles_beside(path: Path) -> tuple[Path, Path]:
+    return path.with_suffix(".toml"), path.with_name("radar.toml")
+
+
 def radar_beside(path: Path, given: Radar | None) -> Radar:
     """The given radar, else the profile that has the recording's name, else its folder's."""
     if given:
         return given
-    for profile in (path.with_suffix(".toml"), path.with_name("radar.toml")):
+    for profile in profiles_beside(path):
         if profile.is_file():
             return Radar.load(profile)
     raise InputError(f"{path} has no radar.toml beside it: give its profile with --radar")
@@ -88,7 +92,8 @@ def _covered(starts: np.ndarray, size: int, spans: Sequence[Span]) -> Iterator[t
 
 def _labelled(start: int, spans: Sequence[Span]) -> LabelledCpi:
     # Jamming that is marked within a stretch of `none` is the CPI's label.
-    spans = sorted(spans, key=lambda span: (span.label.casefold() == NONE, span.start))
+    jammed = [span for span in spans if span.label.casefold() != NONE]
+    spans = sorted(jammed or spans, key=lambda span: span.start)
     words = [word.strip() for span in spans for word in span.label.split("|")]
     labels = [_OUR_SPELLING.get(word.casefold(), word) for word in words]
     jnr_db, also = spans[0].fields.get("jamrec:jnr_db"), spans[0].fields.get("jamrec:also")

@@ -7,11 +7,20 @@ from ..errors import InputError
 from ..files import atomic_write, check_writable
 from ..records import Record
 from . import sigmf_metadata as meta
-from .annotations import GENERATOR
+from .annotations import GENERATOR, STREAM, SWAPPED
 from .folders import has_recording_extension
 from .recording import Recording
 from .sigmf_writer import capture_fields, encode_metadata
 from .stored import StoredSamples
+
+# Those that `_describe` writes for some files and not for others.
+_LAYOUT_KEYS = {
+    "core:num_channels",
+    "core:dataset",
+    "core:trailing_bytes",
+    "core:metadata_only",
+    "jamrec:recording",
+}
 
 
 class Annotator:
@@ -23,6 +32,8 @@ class Annotator:
         self._recording, self._stop = recording, recording.start + recording.length
         self._data_path = recording.contents.data_path or recording.path
         self._spells: list[Record] = []
+        self._judged = recording.start, self._stop
+        self._first_cpi: int | None = None
         self.path = recording.contents.meta_path or _sidecar_path(self._data_path)
         check_writable(self.path)
         self._merged()  # so that faulty annotations are refused before the replay, not after
@@ -31,6 +42,10 @@ class Annotator:
         """Takes every record of the replay."""
         if record["type"] == "event" and record["state"] == "end":
             self._spells.append(record)
+        elif record["type"] == "cpi":
+            start = record["sample_start"]
+            self._first_cpi = start if self._first_cpi is None else self._first_cpi
+            self._judged = self._first_cpi, start + record["sample_count"]
 
     def write(self) -> int:
         """Returns the number of annotations written."""
@@ -45,8 +60,7 @@ class Annotator:
         """From the file as it is now: somebody may have edited it during a long replay."""
         try:
             if self.path.exists():
-                with self.path.open("rb") as file:
-                    metadata = meta.parse_metadata(file)
+                metadata = meta.read_metadata(self.path)
                 meta.check_supported(metadata)
                 if meta.HEAD_CHECKSUM in metadata["global"]:
                     self._correct(metadata)
@@ -63,24 +77,26 @@ class Annotator:
         return metadata
 
     def _correct(self, metadata: meta.Metadata) -> None:
-        """What we once wrote of a raw file came from the options then given."""
+        """What we once wrote of a file came from the options then given."""
         metadata["global"]["core:sample_rate"] = self._recording.sample_rate
         if meta.is_stale(metadata, self._data_path):
             if any(old.get("core:generator") != GENERATOR for old in metadata["annotations"]):
                 raise InputError("has your annotations of an earlier recording: move it away")
-            metadata["global"] |= _describe(self._recording, self._data_path)["global"]
-            metadata["global"].pop("core:trailing_bytes", None)
-            metadata["annotations"] = []
+            fresh = _describe(self._recording, self._data_path)
+            others = {k: v for k, v in metadata["global"].items() if k not in _LAYOUT_KEYS}
+            metadata |= fresh | {"global": others | fresh["global"]}
 
     def _kept(self, old: meta.Metadata, origin: int) -> list[meta.Metadata]:
-        """All of other people's annotations, and of ours what lies outside this replay."""
+        """All of other people's annotations, and of ours what this replay has not classified."""
         start = meta.count(old, "core:sample_start")
         ours = old.get("core:generator") == GENERATOR
-        if not ours or old.get("jamrec:stream") != self._recording.stream_name:
+        if not ours or old.get(STREAM) != self._recording.stream_name:
             return [old]
         stop = start + meta.count(old, "core:sample_count")
-        before = start, min(stop, origin + self._recording.start)
-        after = max(start, origin + self._stop), stop
+        # What is left over at either end of the file itself, no replay will ever classify.
+        at_end = self._stop == self._recording.contents.samples.length
+        before = start, min(stop, origin + (self._judged[0] if self._recording.start else 0))
+        after = max(start, origin + (self._stop if at_end else self._judged[1])), stop
         return [
             old | {"core:sample_start": first, "core:sample_count": last - first}
             for first, last in (before, after)
@@ -96,7 +112,8 @@ class Annotator:
             "core:comment": f"{end['label']}, confidence {end['confidence']:.0%} (model-labelled)",
             "jamrec:confidence": end["confidence"],
             "jamrec:jnr_db": end["jnr_db"],
-            "jamrec:stream": self._recording.stream_name,
+            STREAM: self._recording.stream_name,
+            **({SWAPPED: True} if self._recording.swap_iq else {}),
         }
 
 
@@ -129,8 +146,7 @@ def _describe(recording: Recording, data_path: Path) -> meta.Metadata:
             fields |= {"core:dataset": data_path.name}
             fields |= {"core:trailing_bytes": trailing} if trailing else {}
             captures[0] |= {"core:header_bytes": offset} if offset else {}
-            if contents.format == "raw":
-                fields[meta.HEAD_CHECKSUM] = meta.head_checksum(data_path)
+    fields[meta.HEAD_CHECKSUM] = meta.head_checksum(data_path)
     if "core:dataset" not in fields:
         fields |= {"core:metadata_only": True, "jamrec:recording": data_path.name}
     return {"global": fields, "captures": captures, "annotations": []}

@@ -21,6 +21,8 @@ _EXTENSIONS = (
     ".sigmf-data",
 )
 
+Stamps = dict[str, list[int]]
+
 
 def find_recordings(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     """Files as given and folders searched in depth, in a fixed order, each recording once."""
@@ -40,7 +42,9 @@ def find_annotated(paths: Sequence[Path]) -> list[Path]:
     for path in find_recordings(paths):
         if sidecar := find_metadata(path):
             files.append(sidecar)
-        elif path in paths or path.suffix.lower().startswith(".sigmf"):
+        elif (
+            path in paths or path.suffix.lower().startswith(".sigmf") or sigmf_archive.matches(path)
+        ):
             files.append(path)
     return files
 
@@ -70,3 +74,20 @@ def data_file(path: Path) -> Path:
         name = described_file(path)
         path = path.parent / str(name) if name else sibling(path, ".sigmf-data")
     return path.with_suffix("") if suffix == ".hdr" else path
+
+
+def files_of(path: str | os.PathLike[str]) -> list[Path]:
+    """Those that a recording consists of: its samples, and any metadata beside them."""
+    data = data_file(Path(path))
+    if data.is_dir():
+        return []
+    is_pair = data.suffix.lower() == ".sigmf-data"
+    metadata = sibling(data, ".sigmf-meta") if is_pair else find_metadata(data)
+    return [file for file in (data, metadata, Path(f"{data}.hdr")) if file and file.is_file()]
+
+
+def stamps(path: Path) -> Stamps:
+    """Size and time of change of each file that a recording consists of."""
+    return {
+        file.name.lower(): [file.stat().st_size, file.stat().st_mtime_ns] for file in files_of(path)
+    }

@@ -13,7 +13,7 @@ from . import arrays, blue, file_meta, fitting, matlab, sigmf_archive, sigmf_rea
 from .contents import Contents, Selection
 from .recording import Recording
 from .sample_types import RAW_FORMATS, SampleType
-from .sigmf_metadata import described_file, find_metadata, is_stale, parse_metadata, sibling
+from .sigmf_metadata import described_file, find_metadata, is_stale, read_metadata, sibling
 from .stored import Extent, StoredSamples, file_size, read_at
 
 # Modules with `matches(head)` and `read(file, selection)`, by the extensions that promise them.
@@ -99,12 +99,9 @@ def _read(
         raise InputError("is empty: it holds no samples")
     if contents := _read_container(path, file, head, selection, files):
         return _beside_format(contents, format)
-    if sidecar := find_metadata(path, with_samples=True):
-        with sidecar.open("rb") as text:
-            stale = is_stale(parse_metadata(text), path)
-        if not stale:
-            contents = sigmf_reader.read_pair(sidecar, selection, files)
-            return _beside_format(contents, format, sidecar)
+    sidecar = find_metadata(path, with_samples=True)
+    if sidecar and not is_stale(read_metadata(sidecar), path):
+        return _beside_format(sigmf_reader.read_pair(sidecar, selection, files), format, sidecar)
     if format is None and path.suffix.lower() in CONTAINERS:
         raise InputError(f"is not a {path.suffix} file inside: if it is raw IQ, give --format")
     return _read_raw(file, _raw_type(path, format, head), [Extent(0, file_size(file))], selection)

@@ -40,7 +40,7 @@ class Recording:
         self.path, self.contents, self.sample_rate = path, contents, sample_rate
         self.stream_name = stream_name  # tells the channels and members of one file apart
         self.notes = [f"{path}: {note}" for note in contents.notes]
-        self._files, self._swap_iq, self._position = files, swap_iq, 0
+        self._files, self.swap_iq, self._position = files, swap_iq, 0
         self.start = fitting.sample_at(start_s, "--start", radar, sample_rate) if start_s else 0
         self._limit = None
         if duration_s is not None:
@@ -84,7 +84,7 @@ class Recording:
             out = out[: max(self._limit - self._position, 0)]
         count = self.contents.samples.read(self.start + self._position, out)
         self._position += count
-        if self._swap_iq:
+        if self.swap_iq:
             pairs, half = out[:count].view(np.uint64), np.uint64(32)
             np.bitwise_or(pairs << half, pairs >> half, out=pairs)
         if self.length is None and len(self.head) < _HEAD_SAMPLES:

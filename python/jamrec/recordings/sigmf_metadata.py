@@ -16,7 +16,7 @@ from .stored import file_size, read_at
 MAX_BYTES = 2**26
 # Marks a clip of a longer stream, in which a profile's `first_pulse` has become sample 0.
 STARTS_ON_CPI = "jamrec:starts_on_cpi"
-# Of a raw file's first bytes, in a sidecar that we made for it.
+# Of a file's first bytes, in a sidecar that we made for it.
 HEAD_CHECKSUM = "jamrec:head_crc32"
 _HEAD_BYTES = 2**20  # past the zeros of a radio's start-up
 EXTENSION = {"name": "jamrec", "version": "1.0.0", "optional": True}
@@ -116,8 +116,7 @@ def described_file(meta_path: Path, with_samples: bool = False) -> str | None:
     `with_samples` counts only a sidecar that also says how to read that file's samples.
     """
     try:
-        with meta_path.open("rb") as file:
-            metadata = parse_metadata(file)
+        metadata = read_metadata(meta_path)
         annotated = None if with_samples else metadata["global"].get("jamrec:recording")
         return dataset_name(metadata) or annotated
     except (InputError, OSError):
@@ -132,13 +131,18 @@ def find_metadata(path: Path, with_samples: bool = False) -> Path | None:
     )
 
 
+def read_metadata(path: Path) -> Metadata:
+    with path.open("rb") as file:
+        return parse_metadata(file)
+
+
 def head_checksum(path: Path) -> int:
     with path.open("rb") as file:
         return zlib.crc32(file.read(_HEAD_BYTES))
 
 
 def is_stale(metadata: Metadata, data_path: Path) -> bool:
-    """Whether we wrote it for an earlier raw file of this name, whose format may have differed."""
+    """Whether we wrote it for an earlier file of this name, whose format may have differed."""
     checksum = metadata["global"].get(HEAD_CHECKSUM)
     return checksum is not None and checksum != head_checksum(data_path)
 

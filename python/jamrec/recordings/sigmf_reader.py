@@ -20,8 +20,7 @@ def read_pair(path: Path, selection: Selection, files: contextlib.ExitStack) -> 
             f"its SigMF metadata, {meta_path.name}, is missing: put it beside the data, "
             "or give --format"
         )
-    with meta_path.open("rb") as file:
-        metadata = meta.parse_metadata(file)
+    metadata = meta.read_metadata(meta_path)
     if metadata["global"].get("core:metadata_only") is True:
         raise InputError("is SigMF metadata only (core:metadata_only): it has no samples")
     name = meta.dataset_name(metadata)

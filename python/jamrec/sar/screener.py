@@ -52,7 +52,7 @@ class _Model:
 
 def _suits_phase_model(window: np.ndarray) -> bool:
     """It knows one target on a background, and takes the texture of a city for forgery."""
-    return np.iscomplexobj(window) and window.imag.any() and stands_out(window)
+    return np.iscomplexobj(window) and bool(window.imag.any()) and stands_out(window)
 
 
 class Screener:

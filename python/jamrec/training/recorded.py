@@ -13,7 +13,8 @@ from .. import views
 from ..evaluation.annotated import LabelledCpi, labelled_cpis, radar_beside
 from ..labels import NONE, UNKNOWN
 from ..radar import Radar
-from ..recordings import Recording, open_recording
+from ..recordings import Recording
+from ..recordings.annotations import open_labelled
 from ..simulation import Example
 from ..simulation.dice import pick
 from ..simulation.example import JAMMING
@@ -79,4 +80,4 @@ def radar_of(path: Path, radar: Radar | None) -> Radar:
 
 @functools.lru_cache(maxsize=128)
 def _opened(path: Path, radar: Radar | None) -> Recording:
-    return open_recording(path, radar_beside(path, radar))
+    return open_labelled(path, radar_beside(path, radar))

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ..evaluation.annotated import profiles_beside
 from ..radar import Radar
+from ..recordings.folders import stamps
 from ..simulation import Example, draw
 from .rows import Source
 
@@ -41,8 +43,8 @@ def fingerprint(value: object) -> str:
     def plain(part: object) -> object:
         if isinstance(part, np.ndarray):
             return hashlib.sha256(part.tobytes()).hexdigest()
-        if isinstance(part, Path):
-            return [part.name, part.stat().st_size, part.stat().st_mtime_ns]
+        if isinstance(part, Path):  # a recording
+            return list(map(stamps, (part, *profiles_beside(part))))
         if dataclasses.is_dataclass(part):
             fields = [getattr(part, field.name) for field in dataclasses.fields(part)]
             return [type(part).__name__, fields]

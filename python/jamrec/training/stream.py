@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import collections
 import contextlib
-import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
@@ -16,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..files import atomic_write
-from ..processes import worker_context
+from ..processes import follow_parent, worker_context
 
 _BLOCK_BYTES = 2**21
 _MAX_BLOCK_ROWS = 64
@@ -101,16 +98,8 @@ def _as_slots(memory: Any, shape: tuple[int, ...]) -> np.ndarray:
 
 def _start_worker(memory: Any, shape: tuple[int, ...]) -> None:
     _shared["slots"] = _as_slots(memory, shape)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    follow_parent()
     os.nice(2)  # the trainer feeds the GPU, and must never wait for a core
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
 
 
 def _fill(slot: int, order: Order) -> int:

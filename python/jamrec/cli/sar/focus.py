@@ -7,6 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...files import atomic_write, check_writable
+from ...recordings.folders import files_of
 from ...sar.images import read_image
 from .options import add_echo_arguments, add_overwrite_argument, open_echoes
 
@@ -25,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
 
     for path, suffix in ((args.output, ".npy"), (args.picture, ".png")):
         if path is not None:
-            check_writable(path, args.overwrite, args.echoes)
+            check_writable(path, args.overwrite, files_of(args.echoes))
             if path.suffix.lower() != suffix:
                 raise InputError(f"{path} will be a {suffix} file: end its name so")
     recording, geometry = open_echoes(args)

@@ -9,6 +9,7 @@ from PIL import Image
 
 from ...errors import InputError
 from ...files import atomic_write, check_writable
+from ...recordings.folders import files_of
 from ...sar.images import read_image
 from ...sar.windows import linear_amplitude, unit_range
 from ..quantities import finite
@@ -107,7 +108,8 @@ def _jammed_echoes(args: argparse.Namespace, rng: np.random.Generator) -> np.nda
 
 
 def run(args: argparse.Namespace) -> int:
-    check_writable(args.output, args.overwrite, args.image if args.kind == "chip" else args.echoes)
+    sources = [args.image] if args.kind == "chip" else files_of(args.echoes)
+    check_writable(args.output, args.overwrite, sources)
     suffix = ".png" if args.kind == "chip" else ".npy"
     if args.output.suffix.lower() != suffix:
         raise InputError(f"{args.output} will be a {suffix} file: end its name so")
