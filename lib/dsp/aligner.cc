@@ -1,6 +1,5 @@
 #include "dsp/aligner.h"
 
-#include "dsp/lanes.h"
 #include "dsp/vector_ops.h"
 
 namespace gr::jamrec::dsp {
@@ -13,10 +12,7 @@ PulseAligner::PulseAligner(const Radar& radar, Effort effort) : d_radar(radar) {
         return;
     }
     const int pieces = (radar.row_length() - 1) / (longest_piece - 2 * margin) + 1;
-    int size = round_up(radar.row_length() / pieces + 1 + 2 * margin, most_lanes);
-    while (!is_fast_size(size)) {
-        size += most_lanes;
-    }
+    const int size = fast_size(radar.row_length() / pieces + 1 + 2 * margin);
     d_forward.emplace(size, Direction::forward, effort);
     d_inverse.emplace(size, Direction::inverse, effort);
     d_rows.resize(std::size_t(radar.pulses) * radar.row_length());
