@@ -4,13 +4,12 @@ import argparse
 import math
 import sys
 
-import numpy as np
-
 from .. import views
 from ..files import check_writable
 from ..radar import Radar
 from ..recordings import Recording
 from ..recordings.folders import files_of
+from ..recordings.stored import read_buffer
 from ..verdict.background import FLOOR, POWER, Background
 from ..verdict.comparison import margin_db
 from ..verdict.learning import OUTLIER_DB, BackgroundLearner
@@ -61,7 +60,7 @@ def _learn(recording: Recording) -> BackgroundLearner:
     # Levels do not depend on where in the PRI a CPI starts, so blocks need not join exactly.
     front_end = views.FrontEnd(radar.replace(first_pulse=None))
     cpis = min(max(_BLOCK_SAMPLES // radar.cpi_samples, 1), _MAX_BLOCK_CPIS)
-    block = np.empty(math.ceil(cpis * radar.pulses * radar.stride), np.complex64)
+    block = read_buffer(math.ceil(cpis * radar.pulses * radar.stride))
     learner = BackgroundLearner(radar)
     while (count := recording.read_into(block)) >= radar.cpi_samples:
         learner.add(front_end.process(block[:count]))

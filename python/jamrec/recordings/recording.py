@@ -13,6 +13,7 @@ from . import fitting
 from .contents import Contents
 from .segments import Segment, find_segments, time_at
 from .sigmf_metadata import STARTS_ON_CPI
+from .stored import read_buffer
 
 _HEAD_SAMPLES = 2**20
 
@@ -95,7 +96,7 @@ class Recording:
 
     def read(self, count: int) -> np.ndarray:
         """The next `count` samples, or those that are left."""
-        out = np.empty(count if self._limit is None else min(count, self._limit), np.complex64)
+        out = read_buffer(count if self._limit is None else min(count, self._limit))
         return out[: self.read_into(out)]
 
     def seek(self, position: int) -> None:

@@ -14,8 +14,9 @@ from ..errors import InputError
 from .sample_types import CF32, SampleType
 
 MAX_CHANNELS = 4096
-# Small enough for the bytes and their conversion to stay in the processor's cache.
-_SCRATCH_BYTES = 2**17
+# Large enough that calls cost little, and small enough to stay in the processor's cache.
+_SCRATCH_BYTES = 2**19
+_PAGE_BYTES = 4096
 
 
 class Extent(NamedTuple):
@@ -23,6 +24,17 @@ class Extent(NamedTuple):
 
     offset: int
     size: int
+
+
+def read_buffer(count: int, dtype: type = np.complex64) -> np.ndarray:
+    """An empty vector that starts on a page.
+
+    NumPy's large ones start 16 bytes into theirs, and reading a file into those takes six times as
+    long on AMD's Zen 3.
+    """
+    size = count * np.dtype(dtype).itemsize
+    room = np.empty(size + _PAGE_BYTES, np.uint8)
+    return room[-room.ctypes.data % _PAGE_BYTES :][:size].view(dtype)
 
 
 def file_size(file: IO[bytes]) -> int:
@@ -66,7 +78,7 @@ class StoredSamples:
         self.starts = [0, *itertools.accumulate(counts)]
         self.length = None if extents is None else self.starts[-1]
         self.spare_bytes = sum(size % self._group_bytes for _, size in extents or [])
-        self._scratch = np.empty(_SCRATCH_BYTES, np.uint8)
+        self._scratch = read_buffer(_SCRATCH_BYTES, np.uint8)
         self._pipe_position = 0
 
     def read(self, position: int, out: np.ndarray) -> int:
