@@ -79,3 +79,11 @@ def test_an_archives_worker_ends_with_the_command(case, tmp_path, number):
         assert (run.returncode, json.loads(rest)["files_left"]) == (130, 0)
     else:
         assert run.returncode == -number
+
+
+def test_a_pipe_that_falls_silent_gives_heartbeats(case):
+    command = JAMREC + case.arguments("--json", "--format", "cf32", path="-")
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE) as run:
+        assert [json.loads(run.stdout.readline())["type"] for _ in "ab"] == ["start", "heartbeat"]
+        run.communicate(case.iq.tobytes())
+    assert run.returncode == 0

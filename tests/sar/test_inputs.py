@@ -59,6 +59,8 @@ def test_a_folder_that_cannot_be_read_is_not_passed_over(tmp_path, monkeypatch):
     (tmp_path / "a.png").touch()
     monkeypatch.setattr(os, "access", lambda path, _: path.name != "locked")  # root reads all
     assert [path.name for path in find_images([tmp_path])] == ["a.png", "locked"]
+    with pytest.raises(InputError, match="locked cannot be read"):
+        VocBoxes(tmp_path)
 
 
 def test_namesakes_take_only_the_boxes_of_their_own_folder(tmp_path):

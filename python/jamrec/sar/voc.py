@@ -61,7 +61,9 @@ class VocBoxes:
         self._by_image: dict[str, list[_Entry]] = defaultdict(list)
         fault = None
         self._namesakes = Counter(stem for _, stem in {(each.parent, each.stem) for each in images})
-        found = (file for file in visible_files(path) if file.suffix.lower() == ".xml")
+        listed = list(visible_files(path))
+        self._unreadable = "".join(f"; {each} cannot be read" for each in listed if each.is_dir())
+        found = (file for file in listed if file.suffix.lower() == ".xml")
         for file in found if path.is_dir() else [path]:
             subfolder = file.relative_to(path).parent.parts
             own, nested = subfolder or (file.absolute().parent.name,), bool(subfolder)
@@ -79,7 +81,7 @@ class VocBoxes:
                     self._by_file[file.stem].append(_Entry(boxes, folders, nested))
         if not self._by_image:
             empty = f"{path}: no <annotation> found; give a VOC XML file or a folder of them"
-            raise fault or InputError(empty)
+            raise fault or InputError(empty + self._unreadable)
 
     def of(self, image: Path) -> list[Box]:
         """A file with the image's own name comes first: the name inside a copied one is stale."""
@@ -90,7 +92,9 @@ class VocBoxes:
             if fitting := here or [entry for entry in entries if not entry.nested]:
                 break
         else:
-            raise InputError(f"{image}: {self._path} has no annotation with this file name")
+            raise InputError(
+                f"{image}: {self._path} has no annotation with this file name{self._unreadable}"
+            )
         if not here and self._namesakes[image.stem] > 1:
             raise InputError(
                 f"{image}: another image has this name too; put the XML of each in a subfolder "
