@@ -16,6 +16,7 @@ from .files import atomic_write, check_writable
 from .radar import MAX_STRIDE, Radar
 
 VERSION = 1
+REFERENCE_SUFFIX = ".reference.cf32"
 MAX_BYTES = 2**16
 
 _FIELDS = dataclasses.fields(Radar)
@@ -65,7 +66,7 @@ def format_profile(radar: Radar, reference_name: str = "reference.cf32") -> str:
 def save_profile(radar: Radar, path: str | os.PathLike[str], overwrite: bool = False) -> None:
     """Writes the profile and, beside it, the measured pulse if there is one."""
     check_writable(path, overwrite)
-    reference = Path(path).with_suffix(".reference.cf32")
+    reference = Path(path).with_suffix(REFERENCE_SUFFIX)
     if radar.reference is not None:
         with atomic_write(reference, overwrite) as file:
             file.write(radar.reference.tobytes())

@@ -95,3 +95,12 @@ def test_two_dask_workers_give_the_same_records(bench):
         status, records, _ = bench.replay(*paths, "missing.cf32", "--cluster", address)
     assert (status, records.pop()["type"]) == (2, "error")
     assert verdicts(records) == verdicts(alone)
+
+
+def test_a_new_file_leaves_the_others_reports_as_they_are(bench, tmp_path):
+    options = bench.folder, "--results", tmp_path / "out", "--report", tmp_path / "r.html"
+    bench.record("a.cf32")
+    assert bench.replay(*options)[0] == 0
+    bench.record("b.cf32")
+    (bench.folder / "b.reference.cf32").write_bytes(bytes(800))
+    assert "2 of 2 recordings replayed, 1 of them by an earlier run" in bench.replay(*options)[2]

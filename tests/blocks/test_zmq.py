@@ -102,3 +102,12 @@ def test_a_port_in_use_is_refused_by_name():
 @pytest.mark.parametrize("typed", ["5555", ":5555", "localhost:5555", " tcp://localhost:5555"])
 def test_short_addresses_mean_loopback(typed):
     assert complete_address(typed) == "tcp://127.0.0.1:5555"
+
+
+def test_a_stream_without_records_still_ends(subscriber):
+    sink = jamrec.zmq_sink(ANY_PORT, wait_for_subscriber=True)
+    subscriber.connect(sink.address)
+    flowgraph = gr.top_block()
+    flowgraph.connect(blocks.vector_source_b([]), sink)
+    flowgraph.run()
+    assert [record["type"] for record in receive_all(subscriber)] == ["end"]

@@ -64,7 +64,7 @@ def test_a_reader_that_leaves_ends_the_replay_quietly(case):
         assert (run.wait(), run.stderr.read()) == (1, "")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_archives_worker_ends_with_the_command(case, tmp_path, number):
     (tmp_path / "iq").mkdir()
     case.iq.tofile(tmp_path / "iq" / "a.cf32")
@@ -75,10 +75,10 @@ def test_an_archives_worker_ends_with_the_command(case, tmp_path, number):
         next(line for line in run.stdout if json.loads(line)["type"] == "end")
         run.send_signal(number)
         rest = run.stdout.read()  # which the worker holds open too
-    if number == signal.SIGINT:
-        assert (run.returncode, json.loads(rest)["files_left"]) == (130, 0)
-    else:
+    if number == signal.SIGKILL:
         assert run.returncode == -number
+    else:
+        assert (run.returncode, json.loads(rest)["files_left"]) == (128 + number, 0)
 
 
 def test_a_pipe_that_falls_silent_gives_heartbeats(case):

@@ -1,3 +1,4 @@
+import argparse
 import runpy
 from dataclasses import replace
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from gnuradio.jamrec import InputError
+from gnuradio.jamrec.cli.sar.options import add_echo_arguments, open_echoes
 from gnuradio.jamrec.recordings import open_recording
 from gnuradio.jamrec.sar.echoes.focus import Focuser
 from gnuradio.jamrec.sar.echoes.strip import Strip
@@ -92,10 +94,11 @@ def test_impossible_geometry_is_refused_by_name(radar, geometry, cause):
         Focuser(radar, geometry, PULSES)
 
 
-def test_the_commands_plant_and_focus_a_target(tmp_path, monkeypatch, jamrec_sar):
+@pytest.mark.parametrize("lead", [0, 90])
+def test_the_commands_plant_and_focus_a_target(lead, tmp_path, monkeypatch, jamrec_sar):
     monkeypatch.chdir(tmp_path)
-    Path("radar.toml").write_text(PROFILE)
-    np.save("raw.npy", echoes_of([(150, 70)], noise=1))
+    Path("radar.toml").write_text(f"{PROFILE}\nfirst_pulse = {lead}")
+    np.save("raw.npy", np.pad(echoes_of([(150, 70)], noise=1).ravel(), (lead, 0)))
     np.save("dot.npy", np.pad([[1.0]], 4))
     pass_ = ["--radar", "radar.toml", "--velocity", 150, "--near-range", 10e3]
     pass_ += ["--doppler-centroid", 280]
@@ -107,3 +110,18 @@ def test_the_commands_plant_and_focus_a_target(tmp_path, monkeypatch, jamrec_sar
     assert Path("image.png").read_bytes().startswith(b"\x89PNG")
     status, _, err = jamrec_sar(*focus)
     assert (status, "exists" in err) == (2, True)
+
+
+def test_a_start_within_a_pulse_keeps_the_ranges(tmp_path):
+    profile, stream = tmp_path / "radar.toml", tmp_path / "raw.cf32"
+    profile.write_text(
+        "sample_rate = 1e6\nbandwidth = 5e5\npulse_width = 2e-5\npri = 1e-4\npulses = 8\n"
+        "carrier = 1e9\n"
+    )
+    np.arange(10_000, dtype=np.complex64).tofile(stream)
+    parser = argparse.ArgumentParser()
+    add_echo_arguments(parser)
+    line = f"{stream} --radar {profile} --velocity 7000 --near-range 1e4 --start 0.00123"
+    recording, geometry = open_echoes(parser.parse_args(line.split()))
+    with recording:
+        assert Strip(recording, geometry, autofocus=False).read(0, 1)[0, 0] == 1300

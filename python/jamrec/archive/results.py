@@ -72,7 +72,7 @@ class ResultFolder:
 
     def _has_extras(self, receipt: dict[str, Any]) -> bool:
         settings = self._settings
-        has_report = settings.report_events in (None, receipt["report_events"])
+        has_report = settings.report_events is None or receipt["report_events"] is not None
         return has_report and (receipt["annotated"] or not settings.annotate)
 
     def _paths(self, path: Path) -> tuple[Path, Path]:

@@ -9,6 +9,7 @@ from ..publisher import DEFAULT_ADDRESS, Publisher
 from .base import Buffers, GuardedBlock, LineSplitter
 
 _WAIT_S = 0.1
+_LAST_WAIT_S = 1.0
 
 
 class zmq_sink(GuardedBlock):
@@ -29,6 +30,7 @@ class zmq_sink(GuardedBlock):
         self._last_type = "end"
 
     def start(self) -> bool:
+        self._last_type = ""
         self._publisher.reopen()
         return super().start()
 
@@ -47,6 +49,8 @@ class zmq_sink(GuardedBlock):
     def stop(self) -> bool:
         # Stopping a flowgraph cuts its streams, so the `end` record from upstream never arrives.
         if self._last_type != "end":
+            if self._waiting:  # no record has come, as in a SAR scene without targets
+                self._publisher.wait_for_subscriber(_LAST_WAIT_S)
             self._publisher.abandon()
             self._publisher.send([records.end(reason="stopped")])
         self._publisher.close()

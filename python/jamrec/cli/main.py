@@ -2,13 +2,17 @@
 
 import argparse
 import os
+import signal
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
 from ..errors import InputError, RunError
+
+_GRACE_S = 5
 
 COMMANDS = {
     "replay": "classify every CPI of recordings",
@@ -31,6 +35,16 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}; see `{self.prog} --help`")
 
 
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM ends a command as Ctrl-C does, which leaves no partial files behind."""
+
+
+def _terminate(*_: object) -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.alarm(_GRACE_S)  # which kills a command that is stuck, as on a silent pipe
+    raise _Terminated
+
+
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     """Only the chosen command is imported: the others may need PyTorch or Qt."""
     parser = _Parser(prog="jamrec", description="Recognise the jamming in a radar's signal.")
@@ -50,6 +64,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ["GR_CONF_LOG_LOG_FILE"] = "stderr"
     # OpenBLAS's idle threads spin, on the cores that the stream needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, _terminate)
     try:
         args = _parser(argv[0] if argv else None).parse_args(argv)
         return import_module(f".{args.command}", __package__).run(args)
@@ -61,8 +77,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except (RunError, OSError) as error:
         return _fail(error, 1)
-    except KeyboardInterrupt:
-        return 130
+    except KeyboardInterrupt as interrupt:
+        return 128 + (signal.SIGTERM if isinstance(interrupt, _Terminated) else signal.SIGINT)
 
 
 def _fail(error: Exception, status: int) -> int:

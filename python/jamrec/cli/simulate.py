@@ -3,6 +3,7 @@
 import argparse
 import shlex
 import shutil
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from ..simulation import MIXES, draw
 from ..simulation.export import write_example, write_stream
 from ..simulation.radars import RAJ_RADAR
 from ..simulation.scenarios import SCENARIOS, scenario
+from ..simulation.stream import Spell
 from .options import add_radar_argument
 from .quantities import finite, whole_number
 
@@ -88,6 +90,8 @@ def _write_scenario(args: argparse.Namespace, radar: Radar) -> None:
         )
     jnr_db = _TOUR_JNR_DB if args.jnr is None else args.jnr
     stream = scenario(args.scenario, radar, args.seed, args.busy, jnr_db=jnr_db)
+    if args.jnr is not None and not any(isinstance(each, Spell) for each in stream.jamming):
+        print(f"jamrec: --jnr has no effect on the scenario {args.scenario}", file=sys.stderr)
     count = args.cpis or stream.period_cpis or _USUAL_CPIS
     _check_space(args.output, count * radar.cpi_samples)
     profile = write_stream(args.output, radar, map(stream.cpi, _progress(count)), args.overwrite)

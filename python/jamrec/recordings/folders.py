@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..files import visible_files
+from ..profile import REFERENCE_SUFFIX
 from . import sigmf_archive
 from .opening import CONTAINERS
 from .sample_types import RAW_FORMATS
@@ -59,7 +60,7 @@ def _search(folder: Path) -> list[Path]:
             continue
         elif has_recording_extension(path) or path.is_dir() or Path(f"{path}.hdr").exists():
             files.append(path)
-    return files
+    return [file for file in files if not file.name.endswith(REFERENCE_SUFFIX)]
 
 
 def has_recording_extension(path: Path) -> bool:

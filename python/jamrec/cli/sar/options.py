@@ -10,7 +10,7 @@ from ...radar import Radar
 from ...recordings import Recording
 from ...sar.echoes.geometry import Geometry
 from ..options import add_radar_argument, add_recording_arguments, open_input
-from ..quantities import finite, positive
+from ..quantities import finite, non_negative, positive
 
 
 def whole(text: str) -> int:
@@ -31,7 +31,7 @@ def add_echo_arguments(parser: argparse.ArgumentParser) -> None:
     add("--velocity", type=positive, required=True, metavar="M/S", help="of the platform")
     add(
         "--near-range",
-        type=positive,
+        type=non_negative,
         required=True,
         metavar="M",
         help="slant range of a pulse's first stored sample",
@@ -50,7 +50,16 @@ def open_echoes(args: argparse.Namespace) -> tuple[Recording, Geometry]:
     geometry = Geometry(args.velocity, args.near_range, args.doppler_centroid)
     if str(args.echoes) == "-":
         raise InputError("focusing reads the echoes more than once: give a file, not stdin")
-    return open_input(args, args.echoes, Radar.load(args.radar)), geometry
+    radar = Radar.load(args.radar)
+    # Stated, the pulses' timing carries over a --start.
+    recording = open_input(args, args.echoes, radar.replace(first_pulse=radar.first_pulse or 0))
+    if recording.radar.first_pulse is None and recording.radar.window is None:
+        recording.close()
+        raise InputError(
+            f"{args.echoes} has a gap of unknown length before --start: set first_pulse in the "
+            "profile to a pulse after it"
+        )
+    return recording, geometry
 
 
 def add_bench_arguments(parser: argparse.ArgumentParser) -> None:

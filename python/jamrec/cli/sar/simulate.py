@@ -9,6 +9,7 @@ from PIL import Image
 
 from ...errors import InputError
 from ...files import atomic_write, check_writable
+from ...radar import Radar
 from ...recordings.folders import files_of
 from ...sar.images import read_image
 from ...sar.windows import linear_amplitude, unit_range
@@ -104,7 +105,10 @@ def _jammed_echoes(args: argparse.Namespace, rng: np.random.Generator) -> np.nda
     jammer = Jammer(row, column, Mismatch(**dict(args.mismatch)), args.synthesised)
     scatterers = level * picture * random_phase(rng, picture.shape)
     plant(echoes, strip.focuser.grid, jammer, scatterers, *args.at)
-    return echoes
+    # So that the same profile fits this file, its pulses begin at `first_pulse` too.
+    columns = strip.shape[1]
+    lead = round(Radar.load(args.radar).first_pulse or 0) % columns
+    return np.pad(echoes.ravel(), (lead, columns - lead)).reshape(-1, columns) if lead else echoes
 
 
 def run(args: argparse.Namespace) -> int:

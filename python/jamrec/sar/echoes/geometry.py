@@ -19,8 +19,8 @@ class Geometry:
 
     def __post_init__(self) -> None:
         for name in ("velocity_mps", "near_range_m"):
-            if not 0 < getattr(self, name) < 1e9:
-                raise InputError(f"{name} must be above zero, not {getattr(self, name):g}")
+            if not 0 <= getattr(self, name) < 1e9:
+                raise InputError(f"{name} must be from 0 to 1e9, not {getattr(self, name):g}")
         if not isfinite(self.doppler_centroid_hz or 0):
             raise InputError("doppler_centroid_hz must be a finite number")
 
@@ -40,11 +40,16 @@ class Grid:
         if self.radar.carrier is None:
             raise InputError("focusing needs the wavelength: add carrier to the radar profile")
         if not self.radar.stride.is_integer():
-            raise InputError("focusing needs whole samples a pulse: add window to the profile")
+            raise InputError(
+                f"focusing needs whole samples a pulse, not {self.radar.stride:g}: resample the "
+                "recording or, if it is range-gated already, add window to the profile"
+            )
         if self.range_m(0) <= 0:
             raise InputError(
                 f"a near range of {self.geometry.near_range_m:g} m lies within the transmitted "
-                "pulse: give it in metres"
+                "pulse: give it in metres or, for a stream that includes that pulse, add "
+                f"{self.pulse_samples} to first_pulse and "
+                f"{self.pulse_samples * self.column_m:.1f} m to the range"
             )
         band_edge_hz = abs(self.geometry.doppler_centroid_hz or 0) + 0.5 / self.radar.pri
         if band_edge_hz * self.wavelength_m / 2 >= 0.9 * self.geometry.velocity_mps:
