@@ -21,7 +21,7 @@ pickle.dump(items, sys.stdout.buffer)
 
 @pytest.mark.parametrize("lanes", ["4", "8"])
 def test_narrower_vectors_give_the_same_item(lanes):
-    """They also leave the range FFTs to FFTW, which so checks ours."""
+    """Four lanes also leave the range FFTs to FFTW, which so checks ours."""
     cases = []
     for pulses, stride in [(1, 4000), (32, 2000), (37, 1203), (30, 1500.4), (523, 900)]:
         radar = make_radar(pulses=pulses, pri=stride * 1e-6)
