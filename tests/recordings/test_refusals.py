@@ -168,6 +168,5 @@ def test_any_sigmf_values_are_read_or_refused(tmp_path_factory, fields, captures
 
 
 def test_an_output_may_not_replace_the_other_half_of_its_input(tmp_path):
-    (tmp_path / "a.sigmf-data").touch()
     with pytest.raises(InputError, match="is the input"):
         check_writable(tmp_path / "a.sigmf-data", sources=files_of(tmp_path / "a.sigmf-meta"))

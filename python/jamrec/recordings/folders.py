@@ -78,17 +78,16 @@ def data_file(path: Path) -> Path:
 
 
 def files_of(path: str | os.PathLike[str]) -> list[Path]:
-    """Those that a recording consists of: its samples, and any metadata beside them."""
+    """Those that a recording consists of, or would: its samples, and metadata beside them."""
     data = data_file(Path(path))
     if data.is_dir():
         return []
     is_pair = data.suffix.lower() == ".sigmf-data"
     metadata = sibling(data, ".sigmf-meta") if is_pair else find_metadata(data)
-    return [file for file in (data, metadata, Path(f"{data}.hdr")) if file and file.is_file()]
+    return [file for file in (data, metadata, Path(f"{data}.hdr")) if file]
 
 
 def stamps(path: Path) -> Stamps:
     """Size and time of change of each file that a recording consists of."""
-    return {
-        file.name.lower(): [file.stat().st_size, file.stat().st_mtime_ns] for file in files_of(path)
-    }
+    files = filter(Path.is_file, files_of(path))
+    return {file.name.lower(): [file.stat().st_size, file.stat().st_mtime_ns] for file in files}

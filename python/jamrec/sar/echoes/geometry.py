@@ -18,9 +18,10 @@ class Geometry:
     doppler_centroid_hz: float | None = None  # with its ambiguity; None: estimate it
 
     def __post_init__(self) -> None:
-        for name in ("velocity_mps", "near_range_m"):
-            if not 0 <= getattr(self, name) < 1e9:
-                raise InputError(f"{name} must be from 0 to 1e9, not {getattr(self, name):g}")
+        if not 0 < self.velocity_mps < 1e9:
+            raise InputError(f"velocity_mps must be above zero, not {self.velocity_mps:g}")
+        if not 0 <= self.near_range_m < 1e9:  # `Grid` refuses zero, and can say what to do
+            raise InputError(f"near_range_m must be above zero, not {self.near_range_m:g}")
         if not isfinite(self.doppler_centroid_hz or 0):
             raise InputError("doppler_centroid_hz must be a finite number")
 
