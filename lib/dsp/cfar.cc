@@ -44,7 +44,6 @@ void summarise_blocks(const Cell* row, int blocks, float* means, float* maxima) 
         using L = typename decltype(width)::Lanes;
         using Real = typename L::Real;
         constexpr int W = L::width;
-        const auto greater = [](Real a, Real b) { return a > b ? a : b; };
         for (int next = 0; next < blocks; next += W) {
             const int first = std::min(next, blocks - W);
             Real sums[W], tops[W];

@@ -11,8 +11,6 @@ namespace {
 
 constexpr int largest_radix = 521; // the cost a point grows with it
 
-cf32 root(long turns, long of) { return cf32(std::polar(1.0, -2 * pi * turns / of)); }
-
 template <int radix, class L>
 void pass(L* points, int size, long stride, const cf32* twiddles) {
     const auto transform = [stride](L* first, auto turn) {

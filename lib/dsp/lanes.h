@@ -167,6 +167,9 @@ private:
     }
 };
 
+//! Of two floats, or lane by lane of two vectors.
+inline constexpr auto greater = [](auto a, auto b) { return a > b ? a : b; };
+
 //! Room for vectors of complex numbers, whatever their width.
 class LaneBuffer {
 public:

@@ -3,6 +3,8 @@
 #include "dsp/lanes.h"
 #include "dsp/passes.h"
 
+#include <map>
+
 namespace gr::jamrec::dsp {
 namespace {
 
@@ -24,9 +26,8 @@ public:
             for (int i = 0; i < stride; ++i) {
                 for (int k = 1; k < radix; ++k, parts += 2 * W) {
                     for (int lane = 0; lane < W; ++lane) {
-                        const double turns = double(k) * (i * W + L::sample_in(lane)) / length / W;
-                        const auto root = std::polar(1.0, -2 * pi * turns);
-                        parts[lane] = root.real(), parts[W + lane] = root.imag();
+                        const cf32 twiddle = root(k * (i * W + L::sample_in(lane)), length * W);
+                        parts[lane] = twiddle.real(), parts[W + lane] = twiddle.imag();
                     }
                 }
             }
@@ -132,7 +133,10 @@ private:
 
 template <int W>
 Fft::Kernel kernel(int size, Direction direction) {
-    return [fft = LongFft<W>(size), direction](const cf32* in, cf32* out) {
+    // Both directions read the same twiddles, which are as many as the samples.
+    static auto& by_size = *new std::map<int, LongFft<W>>; // threads may outlive main
+    return [&fft = by_size.try_emplace(size, size).first->second, direction](const cf32* in,
+                                                                             cf32* out) {
         direction == Direction::inverse ? fft.template run<true>(in, out)
                                         : fft.template run<false>(in, out);
     };

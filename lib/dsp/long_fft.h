@@ -4,10 +4,10 @@
 
 namespace gr::jamrec::dsp {
 
-//! Whether `long_transform` can do this size on this processor, and sooner than FFTW.
+//! Whether `long_transform` can do this size on this processor.
 bool suits_long_transform(int size);
 
-//! One FFT along the lanes of this processor's vectors.
+//! One FFT along the lanes of this processor's vectors. Make them one at a time, as `Fft` does.
 Fft::Kernel long_transform(int size, Direction direction);
 
 } // namespace gr::jamrec::dsp

@@ -2,6 +2,7 @@
 
 // The passes of an FFT by decimation in frequency, on any kind of `Lanes`.
 
+#include "dsp/buffer.h"
 #include "dsp/butterflies.h"
 
 #include <vector>
@@ -29,6 +30,9 @@ std::vector<PassShape> pass_shapes(int size);
 
 //! Where each bin lies after those passes.
 std::vector<int> bin_places(int size);
+
+//! A forward FFT's twiddle.
+inline cf32 root(long turns, long of) { return cf32(std::polar(1.0, -2 * pi * turns / of)); }
 
 //! A butterfly of read(0), read(stride) and so on. `turn(k, x)` gives bin k its twiddle.
 template <int radix, class L, class Read, class Turn>

@@ -14,8 +14,6 @@ namespace {
 const float* parts(const cf32* x) { return reinterpret_cast<const float*>(x); }
 float* parts(cf32* x) { return reinterpret_cast<float*>(x); }
 
-constexpr auto greater = [](auto a, auto b) { return a > b ? a : b; };
-
 // Combines term(read, i) over 0 <= i < n, where `read` takes a vector of floats or a single one.
 template <class Combine, class Term>
 float reduce(long n, float start, Combine combine, Term term) {

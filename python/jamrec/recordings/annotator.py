@@ -32,8 +32,7 @@ class Annotator:
         self._recording, self._stop = recording, recording.start + recording.length
         self._data_path = recording.contents.data_path or recording.path
         self._spells: list[Record] = []
-        self._judged = recording.start, self._stop
-        self._first_cpi: int | None = None
+        self._judged: tuple[int, int] | None = None  # from the first CPI to the end of the last
         self.path = recording.contents.meta_path or _sidecar_path(self._data_path)
         check_writable(self.path)
         self._merged()  # so that faulty annotations are refused before the replay, not after
@@ -44,8 +43,8 @@ class Annotator:
             self._spells.append(record)
         elif record["type"] == "cpi":
             start = record["sample_start"]
-            self._first_cpi = start if self._first_cpi is None else self._first_cpi
-            self._judged = self._first_cpi, start + record["sample_count"]
+            first = self._judged[0] if self._judged else start
+            self._judged = first, start + record["sample_count"]
 
     def write(self) -> int:
         """Returns the number of annotations written."""
@@ -93,10 +92,11 @@ class Annotator:
         if not ours or old.get(STREAM) != self._recording.stream_name:
             return [old]
         stop = start + meta.count(old, "core:sample_count")
+        begin, end = self._judged or (self._recording.start, self._stop)
         # What is left over at either end of the file itself, no replay will ever classify.
         at_end = self._stop == self._recording.contents.samples.length
-        before = start, min(stop, origin + (self._judged[0] if self._recording.start else 0))
-        after = max(start, origin + (self._stop if at_end else self._judged[1])), stop
+        before = start, min(stop, origin + (begin if self._recording.start else 0))
+        after = max(start, origin + (self._stop if at_end else end)), stop
         return [
             old | {"core:sample_start": first, "core:sample_count": last - first}
             for first, last in (before, after)

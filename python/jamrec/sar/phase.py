@@ -18,6 +18,8 @@ _FOCUSED_COHERENCE = 0.08, 0.98
 # Of the made-up targets that the phase model learnt from, 95% stand out further than this.
 _LEAST_PROMINENCE = 2.4
 _CELL_PX, _RIM_CELLS = 4, 3
+_RIM = np.ones((WINDOW_SIDE // _CELL_PX,) * 2, bool)
+_RIM[_RIM_CELLS:-_RIM_CELLS, _RIM_CELLS:-_RIM_CELLS] = False
 
 
 def _phasors(pixels: np.ndarray) -> np.ndarray:
@@ -61,8 +63,5 @@ def phased_window(pixels: np.ndarray) -> np.ndarray:
 def stands_out(square: np.ndarray) -> bool:
     """Whether a window's brightest cell is far beyond the ups and downs of its rim."""
     levels = np.log(block_mean(np.abs(square) ** 2, _CELL_PX) + 1e-12)
-    rim = np.pad(
-        np.zeros(np.subtract(levels.shape, 2 * _RIM_CELLS), bool), _RIM_CELLS, constant_values=True
-    )
-    usual, high = np.quantile(levels[rim], [0.5, 0.9])
+    usual, high = np.quantile(levels[_RIM], [0.5, 0.9])
     return bool(levels.max() - usual > _LEAST_PROMINENCE * (high - usual))
