@@ -36,6 +36,12 @@ def test_a_tour_is_valid_sigmf_with_a_label_on_every_cpi():
     assert cpis[6].jnr_db == 7
 
 
+@pytest.mark.parametrize(("scenario", "told"), [("RGPO", True), ("clean", True), ("DFT", False)])
+def test_a_strength_that_the_scenario_cannot_use_is_pointed_out(capsys, scenario, told):
+    assert jamrec(f"simulate a --scenario {scenario} --radar r.toml --cpis 1 --jnr 7") == 0
+    assert ("--jnr has no effect" in capsys.readouterr().err) == told
+
+
 @pytest.mark.parametrize(
     ("spans", "labels"),
     [

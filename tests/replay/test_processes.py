@@ -81,6 +81,23 @@ def test_an_archives_worker_ends_with_the_command(case, tmp_path, number):
         assert (run.returncode, json.loads(rest)["files_left"]) == (128 + number, 0)
 
 
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_an_evaluations_workers_end_with_the_command(tmp_path, number):
+    script = tmp_path / "evaluate.py"
+    script.write_text(
+        "import signal, time\n"
+        "from gnuradio.jamrec.evaluation.workers import parallel_map\n"
+        "def work(seconds): print(flush=True); time.sleep(seconds)\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "if __name__ == '__main__': parallel_map(work, [3600] * 9, 2)\n"
+    )
+    with subprocess.Popen([sys.executable, script], stdout=PIPE, stderr=PIPE) as run:
+        assert run.stdout.read(2) == b"\n\n"
+        run.send_signal(number)
+        run.communicate(timeout=60)  # until the workers have closed the pipes too
+    assert run.returncode == -number
+
+
 def test_a_pipe_that_falls_silent_gives_heartbeats(case):
     command = JAMREC + case.arguments("--json", "--format", "cf32", path="-")
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE) as run:

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..labels import NONE, TYPES, UNKNOWN
 from ..radar import Radar
 from ..recordings import Recording
-from ..recordings.annotations import Span, labelled_spans
+from ..recordings.annotations import Span, labelled_spans, open_labelled
 from ..verdict import make_frames
 
 _OUR_SPELLING = {label.casefold(): label for label in (*TYPES, NONE, UNKNOWN)}
@@ -41,14 +41,14 @@ def profiles_beside(path: Path) -> tuple[Path, Path]:
     return path.with_suffix(".toml"), path.with_name("radar.toml")
 
 
-def radar_beside(path: Path, given: Radar | None) -> Radar:
-    """The given radar, else the profile that has the recording's name, else its folder's."""
-    if given:
-        return given
-    for profile in profiles_beside(path):
-        if profile.is_file():
-            return Radar.load(profile)
-    raise InputError(f"{path} has no radar.toml beside it: give its profile with --radar")
+def open_with_profile(path: Path, given: Radar | None) -> Recording:
+    """With the given radar, else the profile that has the recording's name, else its folder's."""
+    radar = given or next(map(Radar.load, filter(Path.is_file, profiles_beside(path))), None)
+    recording = open_labelled(path, radar)  # a fault of the file is named before a missing profile
+    if radar is None:
+        recording.close()
+        raise InputError(f"{path} has no radar.toml beside it: give its profile with --radar")
+    return recording
 
 
 def stretches(recording: Recording) -> list[Stretch]:

@@ -10,10 +10,9 @@ import numpy as np
 from ..errors import InputError
 from ..labels import NONE, UNKNOWN
 from ..recordings import Recording
-from ..recordings.annotations import open_labelled
 from ..recordings.folders import find_annotated
 from ..verdict import Background
-from .annotated import LabelledCpi, labelled_cpis, radar_beside, stretches
+from .annotated import LabelledCpi, labelled_cpis, open_with_profile, stretches
 from .metrics import Figures, confusion, five_metrics, share, shares
 from .trials import Setup
 from .workers import parallel_map
@@ -59,8 +58,7 @@ def _answer(cpi: LabelledCpi, candidate: str, label: str) -> str:
 
 
 def _score(setup: Setup, background: Background | None, path: Path) -> list[Scored]:
-    open_labelled(path).close()  # so that a fault of the file is named before a missing profile
-    with open_labelled(path, radar_beside(path, setup.radar)) as recording:
+    with open_with_profile(path, setup.radar) as recording:
         truths = {cpi.start: cpi for cpi in labelled_cpis(recording)}
         return [
             (truth, record["candidate"], record["label"])

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import active_children
 from typing import TypeVar
 
 from tqdm import tqdm
 
-from ..processes import worker_context
+from ..processes import follow_parent, worker_context
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -20,8 +21,12 @@ def parallel_map(
     bar = {"total": len(jobs), "disable": None, "leave": False, "delay": 1}
     if workers <= 1:
         return list(tqdm(map(function, jobs), **bar))
-    pool = ProcessPoolExecutor(workers, worker_context())
-    try:
-        return list(tqdm(pool.map(function, jobs), **bar))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    others = active_children()
+    with ProcessPoolExecutor(workers, worker_context(), follow_parent) as pool:
+        try:
+            futures = [pool.submit(function, job) for job in jobs]
+            return [future.result() for future in tqdm(futures, **bar)]
+        except BaseException:  # or the pool would finish its jobs, and one may be hours of samples
+            for worker in set(active_children()).difference(others):
+                worker.terminate()
+            raise

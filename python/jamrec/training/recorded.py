@@ -10,16 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from .. import views
-from ..evaluation.annotated import LabelledCpi, labelled_cpis, radar_beside
+from ..evaluation.annotated import LabelledCpi, labelled_cpis, open_with_profile
 from ..labels import NONE, UNKNOWN
 from ..radar import Radar
-from ..recordings import Recording
-from ..recordings.annotations import open_labelled
 from ..simulation import Example
 from ..simulation.dice import pick
 from ..simulation.example import JAMMING
 from ..simulation.overlay import jam_background
 from .rows import front_end
+
+_opened = functools.lru_cache(maxsize=128)(open_with_profile)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -76,8 +76,3 @@ def cpis_by_label(path: Path, radar: Radar | None) -> dict[str, list[LabelledCpi
 def radar_of(path: Path, radar: Radar | None) -> Radar:
     """With the recording's sample rate, and without its timing."""
     return _opened(path, radar).radar.replace(first_pulse=None)
-
-
-@functools.lru_cache(maxsize=128)
-def _opened(path: Path, radar: Radar | None) -> Recording:
-    return open_labelled(path, radar_beside(path, radar))
