@@ -12,7 +12,7 @@ parameters:
 -   id: live
     label: When Overloaded
     dtype: bool
-    default: 'True'
+    default: 'False'
     options: ['False', 'True']
     option_labels: [Wait (file), Skip (radio)]
 -   id: model

@@ -12,7 +12,7 @@ parameters:
 -   id: live
     label: When Overloaded
     dtype: bool
-    default: 'True'
+    default: 'False'
     options: ['False', 'True']
     option_labels: [Wait (file), Skip (radio)]
 -   id: model
@@ -118,8 +118,8 @@ documentation: |-
     views: what the network saw, for the display. iq: the input, with a "jamrec" tag on the \
     first sample of each CPI.
 
-    When Overloaded: a radio cannot wait, so whole CPIs are skipped and counted. Choose Wait for \
-    a file, and every CPI is classified.
+    When Overloaded: with Wait, every CPI is classified. Choose Skip for a radio, which cannot \
+    wait: whole CPIs are then skipped and counted.
 
     Leave Model File empty for the shipped model. Background File comes from `jamrec calibrate`. \
     A ZMQ Address such as tcp://127.0.0.1:5555 publishes the records, for `jamrec watch` or any \

@@ -73,9 +73,9 @@ documentation: |-
     MIDAS Blue, NumPy or MATLAB. Its times, retunes and gaps become tags. A sample rate that \
     contradicts the profile is refused.
 
-    It runs as fast as the flowgraph allows, so set the blocks after it to Wait (file).
+    It runs as fast as the flowgraph allows, so leave the blocks after it on Wait (file).
 
     Raw Sample Type is for raw files whose extension does not tell. A Duration of 0 plays to the \
-    end.
+    end. Records count samples from Start.
 
 file_format: 1

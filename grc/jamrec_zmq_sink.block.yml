@@ -17,7 +17,7 @@ parameters:
 -   id: live
     label: Slow Subscriber
     dtype: bool
-    default: 'True'
+    default: 'False'
     options: ['False', 'True']
     option_labels: [Is waited for (file), Misses records (radio)]
 -   id: wait_for_subscriber

@@ -3,6 +3,8 @@
 #include "buffers.h"
 #include "marks.h"
 
+#include <gnuradio/jamrec/tags.h>
+
 #include <algorithm>
 #include <thread>
 
@@ -98,16 +100,22 @@ int framing_block::general_work(int noutput_items, gr_vector_int& ninput_items,
 
 void framing_block::receive(int ninput_items) {
     const int64_t arrived = nitems_read(0) + ninput_items;
-    std::vector<gr::tag_t> stream_tags;
+    std::vector<gr::tag_t> stream_tags, failures;
     get_tags_in_range(stream_tags, 0, d_arrived, arrived);
     d_arrived = arrived;
     d_ended = is_all_the_rest(*this, ninput_items);
+    if (d_ended) {
+        get_tags_in_range(failures, 0, arrived, arrived + 1, tags::source_failure);
+    }
     try {
         for (const auto& mark : marks_from(stream_tags)) {
             d_framer->mark(mark);
         }
-        while (const auto frame = d_framer->next(d_arrived, d_ended)) {
+        while (const auto frame = d_framer->next(d_arrived, d_ended && failures.empty())) {
             d_queue.push_back(*frame);
+        }
+        if (!failures.empty()) {
+            end_in_failure(pmt::write_string(failures.front().value)); // which the source has told
         }
     } catch (const std::exception& error) {
         fail(error.what()); // The CPIs already queued are sound, and still go out.
@@ -164,6 +172,11 @@ void framing_block::stamp_skipped(dsp::Totals& totals) const {
 }
 
 void framing_block::fail(const std::string& message) {
+    d_logger->error("{:s}", message);
+    end_in_failure(message);
+}
+
+void framing_block::end_in_failure(const std::string& message) {
     dsp::Frame last{};
     last.kind = dsp::FrameKind::failure;
     last.totals = d_framer->totals();
@@ -172,7 +185,6 @@ void framing_block::fail(const std::string& message) {
 
     const std::lock_guard lock(d_status_mutex);
     d_failure = message;
-    d_logger->error("{:s}", message);
 }
 
 dsp::Totals framing_block::current_totals() const {

@@ -40,6 +40,7 @@ private:
     void release_input();
     void stamp_skipped(dsp::Totals& totals) const;
     void fail(const std::string& message);
+    void end_in_failure(const std::string& message);
 
     const dsp::Radar d_radar;
     const bool d_live;

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
+FAILURE_TAG = "source_failure"
 LOST_TAG = "lost_samples"
 PULSE_TAG = "tx_pulse"
 RESULT_TAG = "jamrec"

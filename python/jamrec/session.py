@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -66,6 +67,13 @@ def opening_record(radar: Radar, description: dict[str, Any], details: dict[str,
         classes=description["classes"],
         warnings=outside(description, radar),
     )
+
+
+def print_warnings(batch: Batch) -> None:
+    """Those of any `start` record."""
+    for record in batch.records:
+        for warning in record.get("warnings", ()):
+            print(f"jamrec: results may be poor: {warning}", file=sys.stderr)
 
 
 class Session:

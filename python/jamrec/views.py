@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from .radar import Radar
 
 FORMATS = ("cpi", "paper")
-LEVELS = ("non_finite", "clipped", "power", "floor", "diffuse", "kurtosis", "dc", "taper", "tones")
+LEVELS = (
+    *("non_finite", "clipped", "power", "floor", "diffuse", "kurtosis", "dc", "taper", "tones"),
+    "background",
+)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from blocks.harness import (
     tag,
 )
 from gnuradio import blocks, gr, jamrec
+from gnuradio.jamrec.verdict.learning import learn_background
 
 RADAR = small_radar()
 CPI = RADAR.cpi_samples
@@ -189,3 +190,32 @@ def test_a_source_refuses_a_start_that_would_put_first_pulse_out_of_step(tmp_pat
     scene(RADAR, 4).tofile(tmp_path / "a.cf32")
     with pytest.raises(jamrec.InputError, match="first_pulse"):
         jamrec.recording_source(tmp_path / "a.cf32", radar=RADAR.replace(first_pulse=0), start=1e-4)
+
+
+def test_a_recording_that_breaks_off_is_no_clean_finish(tmp_path):
+    scene(RADAR, 4).tofile(tmp_path / "a.cf32")
+    source = jamrec.recording_source(tmp_path / "a.cf32", radar=RADAR)
+    (tmp_path / "a.cf32").write_bytes(b"")
+    chain, flowgraph = jamrec.recognition_chain(RADAR), gr.top_block()
+    records = collecting(chain)
+    flowgraph.connect(source, chain)
+    flowgraph.run()
+    assert "shrank" in records[-2]["message"] and records[-1]["reason"] == "failed"
+
+
+def test_a_flowgraph_prints_the_warnings_that_replay_does(tmp_path, capsys):
+    scene(RADAR, 4).tofile(tmp_path / "a.cf32")
+    jamrec.recording_source(tmp_path / "a.cf32", radar=RADAR.replace(sweep="down"))
+    assert "sweep up, not down" in capsys.readouterr().err
+    run_chain(RADAR.replace(bandwidth=RADAR.bandwidth / 20), noise(CPI))
+    assert "results may be poor" in capsys.readouterr().err
+
+
+def test_a_background_that_the_verdict_lacks_is_an_error():
+    background = learn_background(RADAR, noise(20 * CPI))
+    source, views = RaggedSource(noise(CPI)), jamrec.cpi_views(RADAR, background=background)
+    verdict, flowgraph = jamrec.adf_verdict(RADAR, classify=True), gr.top_block()
+    flowgraph.connect(source, views, verdict, blocks.null_sink(1))
+    flowgraph.connect((views, 1), (verdict, 1))
+    flowgraph.run()
+    assert "give it to the verdict too" in str(verdict.failure)

@@ -40,6 +40,12 @@ def test_a_block_is_in_the_category_with_labels_and_help(companion, key):
     assert all(each["label"][0].isupper() for each in own)
 
 
+@pytest.mark.parametrize("key", KEYS)
+def test_no_block_skips_anything_unless_told_to(companion, key):
+    _, block = place(companion, key)
+    assert "live=True" not in block.templates.render("make")
+
+
 @pytest.mark.parametrize("key", [key for key in KEYS if not key[7:].startswith(IN_EXAMPLES)])
 def test_a_blocks_defaults_are_valid_and_its_ports_are_the_real_ones(companion, key):
     _, block = place(companion, key)

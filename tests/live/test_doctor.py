@@ -1,4 +1,6 @@
 import os
+import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -31,6 +33,14 @@ def test_a_sound_installation_ends_in_a_known_answer(capsys, monkeypatch):
     lines = capsys.readouterr().out.splitlines()
     assert lines[-1].split()[:3] == ["ok", "Known", "answer"]
     assert any(line.startswith("ok    Block path") for line in lines)
+
+
+def test_it_looks_for_every_required_package():
+    required = tomllib.loads((GRC.parent / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert {re.split("[<>=]", each)[0] for each in required} == {
+        "numpy",
+        *runtime.PACKAGES.values(),
+    }
 
 
 def test_numpy_2_over_an_older_gnuradio(break_import, capsys):

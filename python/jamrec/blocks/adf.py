@@ -22,6 +22,7 @@ from ..session import (
     load_background,
     load_classifier,
     opening_record,
+    print_warnings,
 )
 from .base import DONE, Buffers, RecordWriter, describe, report
 from .classifier import SCORES, Scorer
@@ -33,9 +34,9 @@ class adf_verdict(RecordWriter):
     """Inputs are views, frames and scores; the output is JSON Lines, from `start` to `end`.
 
     Subscribers get the same records, and also those that follow `top_block.stop()`, which cuts
-    the streams. `details` go into the `start` record. A failure is also printed on standard error,
-    unless `quiet`. With `classify` there is no scores input: the block runs the model itself,
-    which spares each CPI a hand-over between threads.
+    the streams. `details` go into the `start` record. Warnings and a failure are also printed on
+    standard error, unless `quiet`. With `classify` there is no scores input: the block runs the
+    model itself, which spares each CPI a hand-over between threads.
     """
 
     def __init__(
@@ -66,7 +67,7 @@ class adf_verdict(RecordWriter):
         self._quiet = quiet
         self._heartbeat_s = heartbeat_s
         self._heartbeat_due = 0.0
-        self._subscribers: list[Callable[[Batch], None]] = []
+        self._subscribers: list[Callable[[Batch], None]] = [] if quiet else [print_warnings]
         self._delivery = threading.RLock()
         self._started = self._concluded = self._aborted = self._starved = False
         self.finished = threading.Event()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections import deque
 from typing import Any
 
@@ -10,9 +11,10 @@ import numpy as np
 import pmt
 
 from ..errors import InputError
-from ..framing import LOST_TAG
+from ..framing import FAILURE_TAG, LOST_TAG
+from ..inspection.misfit import describe_misfit
 from ..recordings import Recording, open_recording
-from .base import DONE, Buffers, GuardedBlock
+from .base import DONE, Buffers, GuardedBlock, describe
 from .to_pmt import time_to_pmt
 
 _LEAST_BUFFERED_SAMPLES = 1 << 20
@@ -33,6 +35,9 @@ class recording_source(GuardedBlock):
                     "open_recording yourself, and give the chain that recording's radar"
                 )
             recording = open_recording(recording, **options)
+            misfit = describe_misfit(recording) if radar else None
+            for note in filter(None, (*recording.notes, misfit)):
+                print(f"jamrec: {note}", file=sys.stderr)
         self.recording = recording
         self._segments = deque(recording.segments)
         self.set_min_output_buffer(0, _LEAST_BUFFERED_SAMPLES)
@@ -40,7 +45,12 @@ class recording_source(GuardedBlock):
             self.set_max_noutput_items(_PIPE_READ_SAMPLES)
 
     def process(self, inputs: Buffers, outputs: Buffers) -> int:
-        count = self.recording.read_into(outputs[0])
+        try:
+            count = self.recording.read_into(outputs[0])
+        except Exception as error:
+            cause = pmt.intern(describe(error))
+            self.add_item_tag(0, self.nitems_written(0), pmt.intern(FAILURE_TAG), cause)
+            raise
         while self._segments and self._segments[0].offset < self.nitems_written(0) + count:
             self._tag(self._segments.popleft())
         return count or DONE

@@ -14,7 +14,7 @@ from ..live.narration import narrate, plain
 from ..live.session import LiveSession
 from ..live.signals import stop_requests
 from ..publisher import Publisher
-from ..session import Batch, load_background, load_classifier
+from ..session import Batch, load_background, load_classifier, print_warnings
 from . import chain_options
 from .quantities import non_negative, positive, whole_number
 from .radio_options import add_radio_arguments, load_radar, open_radio
@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
         if publisher is not None:
             chain.subscribe(publisher.send_batch)
         chain.subscribe(_print_json if args.json else _print_news)
-        chain.subscribe(_print_warnings)
+        chain.subscribe(print_warnings)
         if args.capture is not None:
             cap_bytes = args.capture_limit * 1e6
             capture = Capture(args.capture, radar, args.capture_cpis, cap_bytes, _notify)
@@ -95,11 +95,6 @@ def _print_news(batch: Batch) -> None:
         # The command itself reports a failure, on stderr.
         if record["type"] != "error" and (news := narrate(record)):
             print(time.strftime("%H:%M:%S"), plain(news), sep="  ", flush=True)
-
-
-def _print_warnings(batch: Batch) -> None:
-    for warning in batch.records[0].get("warnings", ()):
-        _notify(f"results may be poor: {warning}")
 
 
 def _notify(message: str) -> None:

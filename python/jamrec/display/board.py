@@ -1,5 +1,6 @@
 """What the flowgraph's thread leaves for the Qt thread to draw."""
 
+import time
 from collections import deque
 
 import numpy as np
@@ -18,10 +19,14 @@ class Board:
         self.news = ""
         self.totals = ""
         self.failure = ""
+        self.ended = False
+        self.last_cpi_at = time.monotonic()
 
     def note(self, record: Record) -> None:
+        self.ended = record["type"] == "end"
         if record["type"] == "cpi":
             self.history.append((record["seq"], record["label"]))
+            self.last_cpi_at = time.monotonic()
         elif record["type"] == "error":
             self.failure = record["message"]
         elif record["type"] in ("heartbeat", "end"):

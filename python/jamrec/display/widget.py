@@ -1,5 +1,7 @@
 """The verdict, its history and both pictures."""
 
+import time
+
 from PyQt5 import QtCore, QtWidgets
 
 from ..labels import NONE, UNKNOWN
@@ -10,6 +12,7 @@ from .board import Board
 from .plots import INK, HistoryPlot, PicturePlot, colour_of
 
 REFRESH_MS = 100
+STALE_S, STALE_CPIS = 2.0, 3
 MARGINS = QtCore.QSize(40, 40)
 PLAIN_VERDICTS = {NONE: "No jamming", UNKNOWN: "Unknown interference"}
 FULL_NAMES = {
@@ -63,14 +66,24 @@ class JammingWidget(QtWidgets.QWidget):
         latest = board.latest
         if board.failure:
             self._announce("Failed", board.failure, INK)
-        elif latest is not None and latest is not self._drawn:
+        elif latest is not None:
+            self._announce_latest(latest[0])
+        if latest is not None and latest is not self._drawn:
             self._drawn = latest
             record, item = latest
-            self._announce(_headline(record["label"]), _details(record), colour_of(record["label"]))
             self.history.draw(board.history.copy())
             source = (item, self._radar, self._views_format)
             self.pictures[0].draw(pictures(*source)[0])
             self.pictures[1].draw(rd_picture(*source, range_origin(record, *source)))
+
+    def _announce_latest(self, record: Record) -> None:
+        """An old verdict must not pass for an all-clear."""
+        headline, age_s = _headline(record["label"]), time.monotonic() - self._board.last_cpi_at
+        if self._board.ended or age_s > STALE_S + STALE_CPIS * self._radar.pulses * self._radar.pri:
+            state = "Ended" if self._board.ended else f"No signal for {age_s:.0f} s"
+            self._announce(state, f"Last: {headline}  ·  {_details(record)}", INK)
+        else:
+            self._announce(headline, _details(record), colour_of(record["label"]))
 
     def _announce(self, headline: str, detail: str, colour: str) -> None:
         banner = f"background: {colour}; color: white; padding: 4px 14px;"
@@ -98,5 +111,5 @@ def _headline(label: str) -> str:
 def _details(record: Record) -> str:
     parts = [f"CPI {record['seq']}", f"confidence {record['confidence']:.2f}"]
     if record["jnr_db"] is not None:
-        parts.append(f"JNR {record['jnr_db']:.0f} dB")
+        parts.append(f"JNR {record['jnr_db']:z.0f} dB")
     return "  ·  ".join([*parts, *record["flags"]])

@@ -12,11 +12,14 @@ PIP = f"{PYTHON} -m pip"
 REINSTALL = f"in gr-jamrec's source folder, delete build/ and run: {PIP} install --no-cache-dir ."
 # Import name: name on PyPI.
 PACKAGES = {
+    "h5py": "h5py",
     "onnxruntime": "onnxruntime",
     "orjson": "orjson",
+    "PIL": "pillow",
     "safetensors": "safetensors",
     "scipy": "scipy",
     "sigmf": "sigmf",
+    "tifffile": "tifffile",
     "tqdm": "tqdm",
     "zmq": "pyzmq",
 }

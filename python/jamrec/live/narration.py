@@ -13,7 +13,7 @@ def plain(text: str) -> str:
 def verdict(record: Record) -> str:
     text = f"{record['label']}, confidence {record['confidence']:.2f}"
     if record.get("jnr_db") is not None:
-        text += f", JNR {record['jnr_db']:.0f} dB"
+        text += f", JNR {record['jnr_db']:z.0f} dB"
     return text
 
 

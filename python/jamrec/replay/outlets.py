@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
-from ..session import Batch
+from ..session import Batch, print_warnings
 from .timeline import Timeline
 
 if TYPE_CHECKING:
@@ -36,10 +36,7 @@ class Outlets:
             sys.stdout.buffer.flush()
         else:
             self._timeline.add(batch.records)
-        for record in batch.records:
-            if record["type"] == "start":
-                for warning in record["warnings"]:
-                    print(f"jamrec: results may be poor: {warning}", file=sys.stderr)
+        print_warnings(batch)
 
     def abandon(self) -> None:
         """Stops waiting for slow subscribers."""

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import records, views
+from ..errors import InputError
 from ..inspection.leakage import LeakageLock
 from ..labels import NOISE_TYPES, NONE, PULL_OFF_TYPES
 from ..model.validity import outside
@@ -29,7 +30,9 @@ MAX_FM_KURTOSIS = 1.5
 # With no background, a floor that steps up this much may be white jamming or just more gain.
 FLOOR_STEP = 4.0
 
-_FLOOR, _KURTOSIS, _NON_FINITE = map(views.LEVELS.index, ("floor", "kurtosis", "non_finite"))
+_FLOOR, _KURTOSIS, _NON_FINITE, _BACKGROUND = map(
+    views.LEVELS.index, ("floor", "kurtosis", "non_finite", "background")
+)
 
 
 class Judge:
@@ -72,6 +75,8 @@ class Judge:
         listed = self._list_returns(returns[:, :LISTED_RETURNS], [each or 0.0 for each in origins])
         findings = self._pull_offs.follow(returns, frames["sample_start"])
         levels = self._layout.field(items, "levels").tolist()
+        if levels[0][_BACKGROUND] and not self._comparison:
+            raise InputError("the views were made with a background: give it to the verdict too")
         rises = self._comparison.measure(items) if self._comparison else []
         results = []
         for row, decision in enumerate(self._decide(outputs)):
