@@ -34,6 +34,18 @@ def test_each_difference_is_named(tmp_path, true, said):
     assert said in misfit(saved(tmp_path, samples), RADAR)
 
 
+def test_a_stagger_does_not_fit_one_of_its_intervals(tmp_path):
+    frame = RADAR.replace(pri=225e-6)
+    samples = echo(frame, COUNT, 10, 50) + echo(frame, COUNT, 10, 1050) + noise(COUNT)
+    assert "PRI 225 µs, not 100 µs" in misfit(saved(tmp_path, samples), RADAR)
+
+
+def test_a_spell_of_noise_jamming_hides_no_misfit(tmp_path):
+    samples = echo(RADAR, 4 * COUNT, 0) + noise(4 * COUNT)
+    samples[2 * COUNT :] += 30 * noise(2 * COUNT, 1)
+    assert "PRI 100 µs, not 130 µs" in misfit(saved(tmp_path, samples), RADAR.replace(pri=130e-6))
+
+
 def test_the_right_profile_with_clock_drift_and_a_stronger_jammer_fits(tmp_path):
     sub_chirp = RADAR.replace(pulse_width=5e-6)
     jammer = sum(echo(sub_chirp, COUNT, 20, delay, drift=5e-6) for delay in (350, 400, 450, 500))

@@ -19,6 +19,14 @@ from . import options
 
 Rows = list[tuple[str, str]]
 
+_STAGGER_NOTE = (
+    "that PRI holds {} like pulses: several echoes, or a stagger, which is not supported"
+)
+_BLUNT_NOTE = (
+    "the pulse has no sharp ends, so its width and bandwidth may be too small: "
+    "is it tapered, an extended echo, or in clutter?"
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a recording, or - for standard input")
@@ -49,7 +57,10 @@ def run(args: argparse.Namespace) -> int:
         save_profile(estimated_radar(sighting, recording.sample_rate), args.output, args.overwrite)
         gated = " If the pulses are range-gated, correct pri and add window."
         advice = gated if recording.contents.pulse_length else ""
-        print(f"Wrote {args.output}. Check pulses, and add carrier.{advice}", file=sys.stderr)
+        tuned = " (Frequency + Offset, if nothing converted it)" if recording.frequency else ""
+        print(
+            f"Wrote {args.output}. Check pulses, and add carrier{tuned}.{advice}", file=sys.stderr
+        )
     return 0
 
 
@@ -112,4 +123,6 @@ def _pulse_rows(sighting: Sighting, rate: float | None) -> Rows:
         ("Bandwidth", frequency(pulse.bandwidth)),
         ("Sweep", sweep),
         ("Offset", frequency(pulse.centre)),
+        *[("Note", _STAGGER_NOTE.format(sighting.positions))] * (sighting.positions > 1),
+        *[("Note", _BLUNT_NOTE)] * (not sighting.sharp),
     ]

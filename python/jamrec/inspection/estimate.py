@@ -1,21 +1,22 @@
 """From visible pulses to a radar profile."""
 
-import dataclasses
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..errors import InputError
 from ..radar import MAX_CPI_SAMPLES, Radar
 from ..recordings import Recording
-from .excerpts import loudest_excerpt
+from .excerpts import loudest_excerpt, without_spurs
+from .matching import like_pulses
 from .repetition import Autocorrelation, Repetition, common_pulse
-from .shape import Pulse, find_pulse, periodic_pulse
+from .shape import Pulse, find_pulse, has_sharp_ends, periodic_pulse
 
 USUAL_PULSES = 64
 # The second is for PRIs that the first holds too few of.
 _EXCERPT_SAMPLES = (2**20, 2**22)
 _MIN_SAMPLES = 128
+_DENSE_COPIES = 4
 _LONE_PULSE_SAMPLES = 2**15
 
 
@@ -26,6 +27,8 @@ class Sighting:
     repetition: Repetition | None = None
     pulse: Pulse | None = None
     count: int = 0
+    positions: int = 1  # of what may be a staggered PRI, whose whole frame is the repetition
+    sharp: bool = True
 
 
 def sight_recording(recording: Recording) -> Sighting:
@@ -42,6 +45,19 @@ def sight_pulses(samples: np.ndarray) -> Sighting:
     """Averages the pulses where they repeat, and takes the strongest one where they do not."""
     if len(samples) < _MIN_SAMPLES or not samples.any():
         return Sighting()
+    sighting = _sight(samples)
+    if (
+        not (sighting.repetition and sighting.pulse)
+        and (rest := without_spurs(samples)) is not None
+    ):
+        second = _sight(rest)
+        # What is left of a wandering tone can pass for a narrow chirp.
+        if second.repetition and second.pulse and second.pulse.bandwidth > 0.01:
+            return second
+    return sighting
+
+
+def _sight(samples: np.ndarray) -> Sighting:
     repetition = Autocorrelation(samples).repetition()
     if repetition is not None:
         if abs(repetition.period - round(repetition.period)) < repetition.error:
@@ -50,10 +66,18 @@ def sight_pulses(samples: np.ndarray) -> Sighting:
         # Otherwise what repeats is a part of one pulse, such as a jammer's sub-chirps.
         if train.holding > min(train.loud / 3, 32):
             pulse = periodic_pulse(train.two_pris, int(repetition.period))
-            if pulse and pulse.length > 0.998 * repetition.period:
-                pulse = dataclasses.replace(pulse, length=int(repetition.period))  # back to back
-            return Sighting(repetition, pulse, train.holding)
+            sighting = Sighting(repetition, pulse, train.holding)
+            return _appraised(sighting, train.two_pris, repetition.period)
     return Sighting(pulse=lone_pulse(samples, _LONE_PULSE_SAMPLES))
+
+
+def _appraised(sighting: Sighting, two_pris: np.ndarray, period: float) -> Sighting:
+    if (pulse := sighting.pulse) is None:
+        return sighting
+    if pulse.length > 0.998 * period:  # back to back
+        return replace(sighting, pulse=replace(pulse, length=int(period)))
+    sharp = pulse.length > 0.6 * period or has_sharp_ends(two_pris, pulse)
+    return replace(sighting, positions=like_pulses(two_pris, period, pulse), sharp=sharp)
 
 
 def lone_pulse(samples: np.ndarray, reach: int) -> Pulse | None:
@@ -70,10 +94,17 @@ def estimated_radar(sighting: Sighting, rate: float | None) -> Radar:
     """The profile, rounded to the digits that the estimate supports."""
     pulse, repetition = sighting.pulse, sighting.repetition
     if pulse is None or repetition is None:
-        unseen = "no pulses are visible" if pulse is None else "the pulses keep no steady interval"
+        unseen = (
+            "there are no six pulses at a steady interval" if pulse else "no pulses are visible"
+        )
         raise InputError(
             f"{unseen}, so no profile can be estimated: inspect a recording with the "
             "transmitter's leakage or a strong echo in it, or write the profile by hand"
+        )
+    if sighting.positions >= _DENSE_COPIES:
+        raise InputError(
+            f"each interval holds {sighting.positions} like pulses, which would be called DFT: a "
+            "staggered PRI is not supported, and false targets call for an unjammed recording"
         )
     if rate is None:
         raise InputError("a profile is in seconds and hertz: give --sample-rate for this file")

@@ -6,6 +6,9 @@ import numpy as np
 
 from ..recordings import Recording
 
+_GLITCH_SAMPLES = 32
+_LINE_BINS, _MOST_SPURS = 64, 4
+
 
 def spread_blocks(recording: Recording, blocks: int, size: int) -> Iterator[tuple[int, np.ndarray]]:
     """Positions and samples: the whole file if that many blocks cover it, else evenly spread."""
@@ -25,11 +28,24 @@ def loudest_excerpt(recording: Recording, size: int) -> np.ndarray:
     """
     if recording.length is None:
         return tidied(recording.head[:size])
-    probe = min(size, 2**15)
-    powers = {at: np.var(tidied(block)) for at, block in spread_blocks(recording, 24, probe)}
+    powers = _powers(recording, size)
     loud = 0.5 * max(powers.values())
-    centre = next(at for at, power in powers.items() if power >= loud)
-    edges = [*(segment.offset for segment in recording.segments), recording.length]
+    return _excerpt(recording, next(at for at, power in powers.items() if power >= loud), size)
+
+
+def quietest_excerpt(recording: Recording, size: int) -> np.ndarray:
+    """Unbroken samples from where a file is least likely to be jammed."""
+    powers = _powers(recording, size)
+    return _excerpt(recording, min(powers, key=powers.__getitem__), size)
+
+
+def _powers(recording: Recording, size: int) -> dict[int, float]:
+    blocks = spread_blocks(recording, 24, min(size, 2**15))
+    return {at: float(np.var(tidied(block))) for at, block in blocks}
+
+
+def _excerpt(recording: Recording, centre: int, size: int) -> np.ndarray:
+    edges = [*(segment.offset for segment in recording.segments), recording.length or 0]
     first = max(edge for edge in edges if edge <= centre)
     stop = min(edge for edge in edges if edge > centre)
     start = max(first, min(centre, stop - size))
@@ -40,7 +56,22 @@ def loudest_excerpt(recording: Recording, size: int) -> np.ndarray:
 
 
 def tidied(samples: np.ndarray) -> np.ndarray:
-    """In double precision, which holds any float's square, without DC, NaN or infinity."""
+    """In double precision, which holds any float's square, without DC, NaN or glitches."""
     finite = np.isfinite(samples)
     clean = np.where(finite, samples, 0).astype(np.complex128)
+    if len(clean) > 4 * _GLITCH_SAMPLES:
+        sizes = np.abs(clean)
+        ceiling = 2 * np.partition(sizes, -_GLITCH_SAMPLES)[-_GLITCH_SAMPLES]
+        clean[sizes > ceiling] *= ceiling / sizes[sizes > ceiling]
     return np.where(finite, clean - clean.sum() / max(finite.sum(), 1), 0)
+
+
+def without_spurs(samples: np.ndarray) -> np.ndarray | None:
+    """Notches the few lines that stand far over those of a pulse train. None if there are none."""
+    spectrum = np.fft.fft(samples)
+    tops = np.maximum.reduceat(np.abs(spectrum), np.arange(0, len(spectrum), _LINE_BINS))
+    spurs = tops > 3 * np.sort(tops)[-3 * _MOST_SPURS :][0]
+    if not spurs.any():
+        return None
+    notched = spurs | np.roll(spurs, 1) | np.roll(spurs, -1)
+    return np.fft.ifft(spectrum * ~notched.repeat(_LINE_BINS)[: len(spectrum)])

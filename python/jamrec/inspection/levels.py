@@ -54,7 +54,8 @@ def _at_rail(parts: np.ndarray) -> np.ndarray:
     rail = parts.max()
     at_rail = parts == rail
     count = np.count_nonzero(at_rail)
-    nearly = np.count_nonzero(parts > 0.95 * rail) - count
+    next_code = parts.max(where=~at_rail, initial=0)  # of a weak signal, far under the largest
+    nearly = np.count_nonzero(parts >= min(0.95 * rail, next_code or rail)) - count
     piled_up = rail > 0 and count >= max(8, nearly / 2, 2e-5 * parts.size)
     return at_rail if piled_up else np.zeros_like(at_rail)
 

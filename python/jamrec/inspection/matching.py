@@ -6,6 +6,7 @@ import numpy as np
 
 from ..radar import Radar
 from .repetition import fast_size
+from .shape import Pulse
 
 _TRIED_PEAKS = 24
 
@@ -15,9 +16,7 @@ def holds_own_pulse(samples: np.ndarray, radar: Radar, least_match: float = 0.0)
     own = own_pulse(radar)
     if len(samples) < len(own):
         return False
-    size = fast_size(len(samples) + len(own))
-    compressed = np.fft.ifft(np.fft.fft(samples, size) * np.fft.fft(own, size).conj())
-    power = np.abs(compressed[: len(samples) - len(own) + 1]) ** 2
+    power = _compressed_power(samples, own)
     edges = np.linspace(0, len(own), 5).astype(int)[:-1]
     least, cell = 20 * np.median(power), math.ceil(radar.rate / radar.bandwidth)
     for _ in range(_TRIED_PEAKS):
@@ -33,6 +32,23 @@ def holds_own_pulse(samples: np.ndarray, radar: Radar, least_match: float = 0.0)
         if alike and match > least_match and not _runs_on(samples, delay, radar):
             return True
     return False
+
+
+def like_pulses(two_periods: np.ndarray, period: float, pulse: Pulse) -> int:
+    """How many pulses of one strength share out the period, as those of a staggered PRI do."""
+    own = two_periods[pulse.start : pulse.start + pulse.length]
+    power = _compressed_power(two_periods, own)[: int(period)]
+    # A peak between two samples loses up to 4 dB.
+    peaks = np.flatnonzero(power > 0.4 * power.max())
+    gaps = np.diff(peaks, append=peaks[0] + period)
+    gaps = gaps[gaps > pulse.length]
+    return len(gaps) if len(gaps) and gaps.max() < 2 * gaps.min() else 1
+
+
+def _compressed_power(samples: np.ndarray, pulse: np.ndarray) -> np.ndarray:
+    size = fast_size(len(samples) + len(pulse))
+    compressed = np.fft.ifft(np.fft.fft(samples, size) * np.fft.fft(pulse, size).conj())
+    return np.abs(compressed[: len(samples) - len(pulse) + 1]) ** 2
 
 
 def _runs_on(samples: np.ndarray, delay: int, radar: Radar) -> bool:

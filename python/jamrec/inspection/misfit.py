@@ -8,7 +8,7 @@ from ..radar import Radar
 from ..recordings import Recording
 from ..units import si
 from .estimate import lone_pulse
-from .excerpts import loudest_excerpt
+from .excerpts import loudest_excerpt, quietest_excerpt
 from .leakage import MAX_DRIFT
 from .matching import chirp_slope, holds_own_pulse, own_pulse
 from .repetition import Autocorrelation, Repetition, common_pulse
@@ -24,10 +24,9 @@ def describe_misfit(recording: Recording) -> str | None:
     """One line if pulses are visible and are not the profile's, else None."""
     radar = recording.radar
     size = int(np.clip(_EXCERPT_PULSES * radar.stride, *_EXCERPT_SAMPLES))
-    samples = loudest_excerpt(recording, size)
-    if len(samples) < max(128, radar.stride) or not samples.any():
-        return None
-    differences = _differences(samples, radar)
+    differences = _differences(loudest_excerpt(recording, size), radar)
+    if differences is None and (recording.length or 0) > size:  # noise jamming is loudest
+        differences = _differences(quietest_excerpt(recording, size), radar)
     if not differences:
         return None
     return (
@@ -36,7 +35,10 @@ def describe_misfit(recording: Recording) -> str | None:
     )
 
 
-def _differences(samples: np.ndarray, radar: Radar) -> list[str]:
+def _differences(samples: np.ndarray, radar: Radar) -> list[str] | None:
+    """None where no pulses are visible."""
+    if len(samples) < max(128, radar.stride) or not samples.any():
+        return None
     other = _other_repetition(samples, radar) if radar.pulses > 1 else None
     period = other.period if other else radar.stride
     common = common_pulse(samples, period).two_pris
@@ -49,9 +51,9 @@ def _differences(samples: np.ndarray, radar: Radar) -> list[str]:
         pulse = periodic_pulse(common, min(int(period), len(common)))
     else:
         pulse = lone_pulse(samples, int(period))
-    if pulse is None:
-        return []
     differences = [_other_pri(period, radar)] if other else []
+    if pulse is None:
+        return differences if holds_own else None
     # Where echoes overlap or noise is mixed in, only a gross difference can be believed.
     gross = abs(pulse.slope * radar.rate**2 / chirp_slope(radar) - 1) > 0.25
     jammed = (pulse.match < _CLEAN_MATCH and not gross) or _is_smeared(pulse, common, radar)
@@ -102,7 +104,9 @@ def _other_repetition(samples: np.ndarray, radar: Radar) -> Repetition | None:
         between = [k * radar.stride for k in range(1, 12) if k % round(1 / ratio)]
         return None if max(map(correlation.height, between)) > 0.1 * height else seen
     # A jammer's copies have an interval of their own, but come again with the radar's pulses.
-    own_too = correlation.height(radar.stride) > 0.3 * height
+    # A stagger has the profile's interval too, but not its multiples.
+    heights = [correlation.height(k * radar.stride) for k in range(1, 5)]
+    own_too = heights[0] > 0.3 * height and (ratio > 1 or max(heights[1:]) > 0.1 * height)
     divides = abs(ratio - round(ratio)) < 1e-3
     too_short = seen.period < radar.pulse_width * radar.rate / 2
     unseen = 2 * radar.stride >= len(samples)

@@ -1,6 +1,7 @@
 """The pulse repetition interval, from the peaks of the samples' autocorrelation."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from ..radar import MIN_STRIDE
 
 _CANDIDATES = 4
 _MAX_DIVISOR = 64
+_MULTIPLES = 12
+_MOST_ROWS = 1024
 # Over the local median of a Rayleigh magnitude: noise gets there once in 2^25 lags.
 _SIGNIFICANT = 5.0
 
@@ -52,29 +55,31 @@ class Autocorrelation:
         return float(nearby.max(initial=0))
 
     def repetition(self) -> Repetition | None:
-        """None unless the signal comes back at least four times at one interval."""
+        """None unless the signal comes back again and again at one interval."""
         remaining = self._peaks.copy()
         for _ in range(_CANDIDATES):
             lag = int(remaining.argmax())
             if remaining[lag] == 0:
                 break
             period = self._fundamental(self._refined(lag))
-            if self._repeats(period, 3, 0.05 * remaining[lag]):
+            fits_twice = 2 * period < len(self._peaks) - 1
+            if fits_twice and self._repeats(period, range(1, _MULTIPLES), 0.05 * remaining[lag]):
                 return self._followed(period)
             remaining[max(lag - self._shortest, 0) : lag + self._shortest] = 0
         return None
 
-    def _repeats(self, period: float, count: int, least: float) -> bool:
-        """Whether the multiples are peaks; targets of unlike Doppler can cancel at a few."""
-        lags = [k * period for k in range(1, count + 1) if k * period < len(self._peaks) - 1]
+    def _repeats(self, period: float, multiples: Iterable[int], least: float) -> bool:
+        """Whether many are peaks: unlike Dopplers, or random phases, can cancel at any one."""
+        lags = [k * period for k in multiples if k * period < len(self._peaks) - 1]
         found = sum(self.height(lag, 1 + self._lobe // 4) > least for lag in lags)
-        return len(lags) >= min(count, 2) and found >= 0.75 * len(lags)
+        return found >= max(0.4 * len(lags), min(2, len(lags)), 1)
 
     def _fundamental(self, lag: float) -> float:
-        least = 0.15 * self.height(lag)
+        least = 0.05 * self.height(lag)
         for divisor in range(min(_MAX_DIVISOR, int(lag / self._shortest)), 1, -1):
             period = lag / divisor
-            if self._repeats(period, divisor - 1, least) and self._same_envelope(period, lag):
+            own = [k for k in range(1, max(2 * divisor, _MULTIPLES)) if math.gcd(k, divisor) == 1]
+            if self._repeats(period, own, least) and self._same_envelope(period, lag):
                 return period
         return lag
 
@@ -84,8 +89,9 @@ class Autocorrelation:
         eighths = 8 * round(lag / period)
         edges = np.arange(int(len(self._power) / lag) * eighths + 1) * period / 8
         sums = np.diff(np.interp(edges, np.arange(len(self._power)), np.cumsum(self._power)))
-        folded = sums.reshape(-1, eighths // 8, 8).mean(axis=0)
-        unlike = np.mean((folded - folded.mean(axis=0)) ** 2)
+        folds = sums.reshape(-1, eighths // 8, 8)
+        folded, by_chance = folds.mean(axis=0), folds.var(axis=0).mean() / max(len(folds) - 1, 1)
+        unlike = np.mean((folded - folded.mean(axis=0)) ** 2) - by_chance  # as echoes fluctuate
         return bool(unlike < 0.3 * folded.var() + (0.05 * folded.mean()) ** 2)
 
     def _followed(self, period: float) -> Repetition:
@@ -118,7 +124,10 @@ def fast_size(least: int) -> int:
 def common_pulse(samples: np.ndarray, period: float) -> Train:
     """The principal component of the PRIs, which integrates pulses of any Doppler or phase."""
     length = min(math.ceil(2 * period), len(samples))
-    starts = np.arange(0, len(samples) - length + 0.5, period)[:1024]
+    starts = np.arange(0, len(samples) - length + 0.5, period)
+    if len(starts) > _MOST_ROWS:
+        sums = np.cumsum(np.abs(samples) ** 2)[starts.astype(int)]
+        starts = starts[np.argmax(sums[_MOST_ROWS:] - sums[:-_MOST_ROWS]) :][:_MOST_ROWS]
     whole = starts.astype(int)
     rows = np.lib.stride_tricks.sliding_window_view(samples, length)[whole]
     if np.abs(starts - np.rint(starts)).max() > 0.02 or np.any(whole != np.rint(starts)):

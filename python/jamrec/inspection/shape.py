@@ -47,6 +47,17 @@ def periodic_pulse(two_periods: np.ndarray, period: int) -> Pulse | None:
     return pulse
 
 
+def has_sharp_ends(samples: np.ndarray, pulse: Pulse) -> bool:
+    """If not, the fit may have taken one lobe of an extended echo, or the middle of a taper."""
+    power = np.abs(samples) ** 2
+    power -= np.quantile(power, 0.25)
+    before, within, after = np.split(power, [pulse.start, pulse.start + pulse.length])
+    sides = [
+        side[: max(pulse.length // part, 8)] for side in (before[::-1], after) for part in (2, 8)
+    ]
+    return all(side.mean() < 0.1 * within.mean() for side in sides if len(side) >= 8)
+
+
 def _best_chirp(samples: np.ndarray, longest: int) -> Pulse:
     time = np.arange(len(samples)) - len(samples) / 2
     # A chirp times its own conjugate, `lag` earlier, is a tone of frequency slope × lag.
