@@ -26,6 +26,17 @@ std::optional<Ramp> find_ramp(const Geometry& geometry, const Track& track) {
     return std::nullopt;
 }
 
+bool clear_of_clutter(const Geometry& geometry, const Track& track) {
+    return !geometry.has_doppler ||
+           std::abs(wrap(track.doppler.position, geometry.doppler_period)) > 1.5;
+}
+
+bool climbs(const Geometry& geometry, const Track& track, const Line& line, double reference) {
+    const double rate = std::abs(line.slope - reference);
+    return line.rms > 0.08 && line.rms < max_step_rms && rate < 0.5 &&
+           rate * line.span > std::max(2.0, 11 * line.rms) && clear_of_clutter(geometry, track);
+}
+
 bool on_trial(const Track& track) {
     return !track.pull && track.solid() && track.could_be_false() && track.hit_rate > 0.7 &&
            track.jitter < max_jitter * 2 / 3;

@@ -6,13 +6,13 @@
 namespace gr::jamrec::dsp::tracking {
 namespace {
 
-//! Whether an offset has grown steadily over its last `count` values. A slow one is believed
+//! Whether an offset has grown far enough over its last `count` values. A slow one is believed
 //! early, a fast one only later: waiting costs it few CPIs, and glint does not go on.
 bool parts(const Series& offset, int count, double cells, double min_rate, double now) {
     const Line line = offset.recent(count);
     const double rate = std::abs(line.slope);
     return rate >= min_rate && line.travel() >= std::min(cells + 3 * line.rms + 15 * rate, 3.0) &&
-           line.at(now) * line.slope >= line.travel() * rate / 2 && offset.ramps(count);
+           line.at(now) * line.slope >= line.travel() * rate / 2;
 }
 
 double met_at(const Line& offset) { return offset.time - offset.value / offset.slope; }
@@ -93,15 +93,15 @@ Track* parting_in_range(const Geometry& geometry, const Pair& pair, Track& elder
     }
 
     // With no turn to go by, it may be a target that passes through clutter at a blind speed.
-    if (range.rms > 0.2 + 0.1 * std::abs(range.slope) || !moves(pulled->range, range, count)) {
+    const bool ragged = range.rms > 0.2 + 0.1 * std::abs(range.slope);
+    if ((ragged && !climbs(geometry, *pulled, range)) || !moves(pulled->range, range, count)) {
         return nullptr;
     }
     // Such a target would have been seen to come, if the elder was being watched.
     const bool emerged = turn == Turn::no && younger.born > elder.born + min_baseline &&
                          std::abs(doppler.value) < 0.5;
     if (geometry.closing == 0 || emerged) {
-        const double bins = wrap(pulled->doppler.position, geometry.doppler_period);
-        const bool clear = std::abs(bins) > 1.5 || !geometry.has_doppler;
+        const bool clear = clear_of_clutter(geometry, *pulled);
         // A peak of rain that a target passes comes and goes.
         const bool steady = std::min(elder.hit_rate, younger.hit_rate) > 0.5;
         return clear && (steady || emerged) && std::abs(range.slope) < geometry.max_pull_rate()
@@ -124,8 +124,9 @@ Track* drawing_apart(const Tracks& tracks, const Pair& pair, Track& elder, Track
         const double sign = std::copysign(1.0, line.slope);
         // A receiver's filter can give a return a shoulder, whose track the echo then takes over.
         const auto came_from = [&] { return elder_turn(own, line) == Turn::yes ? -1.8 : -0.7; };
-        return parts(offset, count, cells, min_rate, now) && sign * line.at(elder.born - 2) < 1.2 &&
-               sign * offset.earliest() > came_from();
+        const bool steps = &own == &elder.range && climbs(geometry, elder, line);
+        return parts(offset, count, cells, min_rate, now) && (steps || offset.ramps(count)) &&
+               sign * line.at(elder.born - 2) < 1.2 && sign * offset.earliest() > came_from();
     };
     Track* pulled = nullptr;
     if (split(pair.doppler, elder.doppler, 0.1, geometry.min_pull_acceleration())) {
@@ -160,6 +161,11 @@ bool left_behind(const Tracks& tracks, const Pair& pair, const Track& elder, con
            std::abs(range.value) < 1 + std::abs(range.slope) * ramp->count;
 }
 
+//! A vehicle that starts off leaves a fixed reflector behind. Only its slip can convict it.
+bool starts_off(const Tracks& tracks, const Track& pulled, const Track& target) {
+    return !clear_of_clutter(tracks.geometry(), target) && !same_doppler(tracks, pulled, target);
+}
+
 } // namespace
 
 void test_split(Tracks& tracks, const Pair& pair) {
@@ -181,7 +187,8 @@ void test_split(Tracks& tracks, const Pair& pair) {
     }
     Track& target = pulled == &elder ? younger : elder;
     if (!pulled || !pulled->could_be_false() || target.pull || is_artefact(tracks, *pulled) ||
-        in_a_crowd(tracks, elder) || in_a_crowd(tracks, younger)) {
+        in_a_crowd(tracks, elder) || in_a_crowd(tracks, younger) ||
+        starts_off(tracks, *pulled, target)) {
         return;
     }
     const double now = tracks.now(), sign = pulled == &elder ? 1 : -1;

@@ -149,7 +149,8 @@ void Tracks::propose(const std::vector<Plot>& returns) {
             if (track.misses > sure_misses && std::abs(level) > 0.2) {
                 continue;
             }
-            d_pairings.push_back({0.3 * rank + r * r + f * f + level * level, t, index});
+            // A false return that steps away from its echo takes the track along, by its level.
+            d_pairings.push_back({0.3 * rank + r * r + f * f + 4 * level * level, t, index});
         }
     }
     std::sort(d_pairings.begin(), d_pairings.end(),

@@ -79,6 +79,15 @@ def test_the_false_returns_phase_noise_does_not_hide_the_split(seed):
     assert track([echo, false, *lines], RADAR.replace(carrier=None), seed=seed)[0][-1, 0] == RGPO
 
 
+@pytest.mark.parametrize("carrier", [3e9, None])
+@pytest.mark.parametrize("step_cells", [0.5, 1.0])
+def test_a_pull_by_a_digital_delay_that_moves_in_steps(step_cells, carrier):
+    echo, step_m = target(), step_cells * CELL_M
+    false = pulled(RADAR, echo, START, 70)
+    false.range_m = echo.range_m + step_m * np.floor((false.range_m - echo.range_m) / step_m)
+    assert (track([echo, false], RADAR.replace(carrier=carrier))[0][140:, 0] == RGPO).all()
+
+
 def test_a_jump_to_the_doppler_that_matches_the_walk():
     echo = target()
     false = pulled(RADAR, echo, START, 100)
@@ -287,7 +296,22 @@ def with_phase_noise():
     return [target(level_db=70), *ridge]
 
 
+def starting_off():
+    vehicle = target(closing_mps=0, level_db=40, acceleration_mps2=20)
+    vehicle.range_m = np.r_[np.full(40, 9000), vehicle.range_m[:-40]]
+    vehicle.closing_mps = np.r_[np.zeros(40), vehicle.closing_mps[:-40]]
+    return [vehicle, target(9004, 0)]
+
+
+def in_whole_samples(flights):
+    for each in flights:
+        each.range_m = 0.8 * CELL_M * np.rint(each.range_m / (0.8 * CELL_M))
+    return flights
+
+
 CLEAN = {
+    "starting off beside a reflector": starting_off(),
+    "delayed by whole samples": in_whole_samples([target(), *bystanders()]),
     "crossing": crossing(-200),
     "crossing slowly": crossing(6),
     "crossing in one Doppler bin": crossing(BLIND_MPS),
