@@ -8,3 +8,5 @@ TYPES = NOISE_TYPES + DECEPTIVE_TYPES
 
 NONE = "none"
 UNKNOWN = "unknown"
+#: So many like returns in one Doppler bin are dense false targets.
+DENSE_COPIES = 4

@@ -8,6 +8,7 @@ from gnuradio.jamrec.errors import InputError
 from gnuradio.jamrec.profile import save_profile
 from gnuradio.jamrec.radar import Radar
 from gnuradio.jamrec.recordings import open_recording
+from gnuradio.jamrec.simulation.scenarios import scenario
 from gnuradio.jamrec.simulation.stream import SceneStream, Target
 from gnuradio.jamrec.verdict import Background, Judge, learn_background
 from verdict.rig import RADAR, description, judged, only, says
@@ -50,6 +51,57 @@ def test_white_noise_that_the_model_misses_is_named(background, jnr_db):
 def test_only_noise_and_unknown_verdicts_need_a_rise(background, said, label):
     found = only("cpi", against(background, scene(30, 8) * np.float32(1.03), said))
     assert {(each["label"], each["candidate"] != "none") for each in found} == {(label, True)}
+
+
+@pytest.mark.parametrize("width", [0.1, 0.5])
+def test_narrow_noise_has_its_power_for_a_strength(background, width):
+    iq = scene(30, 1)
+    spectrum = np.fft.fft(noise(iq, 10 / width)) * (np.abs(np.fft.fftfreq(len(iq))) < width / 2)
+    record = against(background, iq + np.fft.ifft(spectrum), "SN")[0]
+    assert record["jnr_db"] == pytest.approx(10, abs=0.5)
+
+
+@pytest.fixture(scope="module")
+def empty_sky():
+    return learn_background(RADAR, noise(scene(0, 20), 1))
+
+
+@pytest.mark.parametrize(("said", "label"), [("NC", "none"), ("NP", "NP")])
+def test_a_new_aircraft_does_not_undo_an_excuse(empty_sky, said, label):
+    assert against(empty_sky, scene(30, 1), said)[0]["label"] == label
+
+
+def test_a_little_more_gain_does_not_undo_an_excuse_but_noise_in_the_band_does(empty_sky):
+    iq = SceneStream(RADAR, 5).cpi(0).iq
+    assert against(empty_sky, iq * np.float32(1.15), "NC")[0]["label"] == "none"
+    in_band = np.fft.fft(noise(iq, 0.4)) * (np.abs(np.fft.fftfreq(len(iq))) < 0.25)
+    assert against(empty_sky, iq + np.fft.ifft(in_band), "NC")[0]["label"] == "NC"
+
+
+@pytest.mark.parametrize(
+    ("amplitude", "hertz", "label"), [(10, 0, "none"), (12, 900, "none"), (20, 0, "unknown")]
+)
+def test_a_known_spur_may_drift_and_grow_a_little(amplitude, hertz, label):
+    def with_spur(iq, amplitude, hertz):
+        turns = (713e3 + hertz) / RADAR.rate * np.arange(len(iq))
+        return iq + (amplitude * np.exp(2j * np.pi * turns)).astype(np.complex64)
+
+    background = learn_background(RADAR, with_spur(scene(0, 20), 10, 0))
+    found = against(background, with_spur(scene(30, 1), amplitude, hertz), "unknown")
+    assert found[0]["label"] == label
+
+
+@pytest.mark.parametrize(
+    ("count", "mps", "snr_db", "label"),
+    [(0, 0, 0, "none"), (1, 90, 20, "none"), (4, 0, 17, "DFT"), (4, 90, -5, "DFT")],
+)
+def test_known_masts_are_not_false_targets(count, mps, snr_db, label):
+    masts = [Target(2000 + 900 * n, 0, 20) for n in range(6)]
+    copies = [Target(9000 + 700 * n, mps, snr_db) for n in range(count)]
+    site = SceneStream(RADAR, 3, masts)
+    background = learn_background(RADAR, np.concatenate([site.cpi(n).iq for n in range(8)]))
+    iq = SceneStream(RADAR, 3, masts + copies).cpi(9).iq
+    assert against(background, iq, "DFT")[0]["label"] == label
 
 
 def test_a_weak_tone_is_a_rise(background):
@@ -155,6 +207,7 @@ def test_another_radar_is_refused_by_name(background):
         ({"mean_db": None}, "damaged"),
         ({"radar": {}}, "damaged"),
         ({"cpis": 0}, "damaged"),
+        ({"tones": -1}, "damaged"),
     ],
 )
 def test_a_bad_file_is_refused(background, tmp_path, change, message):
@@ -163,6 +216,25 @@ def test_a_bad_file_is_refused(background, tmp_path, change, message):
     path.write_text(json.dumps(json.loads(path.read_text()) | change))
     with pytest.raises(InputError, match=message):
         Background.load(path)
+
+
+def test_a_file_without_spurs_and_reflectors_opens(background, tmp_path):
+    background.save(tmp_path / "site.json")
+    stored = json.loads((tmp_path / "site.json").read_text())
+    del stored["tones"], stored["reflectors"]
+    (tmp_path / "site.json").write_text(json.dumps(stored))
+    loaded = Background.load(tmp_path / "site.json")
+    assert (loaded.tones, loaded.reflectors) == (0, 0)
+    np.testing.assert_array_equal(loaded.mean_db, background.mean_db)
+
+
+@pytest.mark.parametrize(("name", "told"), [("SMSP", True), ("clean", False)])
+def test_calibrating_notices_a_repeater(tmp_path, capsys, name, told):
+    stream, path, profile = scenario(name, RADAR, 0), tmp_path / "a.cf32", tmp_path / "r.toml"
+    np.concatenate([stream.cpi(n).iq for n in range(4)]).tofile(path)
+    save_profile(RADAR, profile)
+    assert main(["calibrate", str(path), f"--radar={profile}", f"-o{tmp_path / 'b.json'}"]) == 0
+    assert ("start is SMSP" in capsys.readouterr().err) == told
 
 
 def test_the_command(tmp_path, capsys):

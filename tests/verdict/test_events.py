@@ -54,6 +54,11 @@ def test_an_event_comes_after_its_stated_delay():
     assert settled_by == [2 + 2, 5 + 5]
 
 
+@pytest.mark.parametrize(("label", "flags"), [("NC", ["needs_background"]), ("DFT", [])])
+def test_an_event_has_the_flags_of_its_cpis(label, flags):
+    assert [each["flags"] for each in only("event", judged([says(label)] * 4))] == [flags] * 2
+
+
 def test_the_end_carries_into_the_next_second():
     frames = make_frames(RADAR, 3)
     frames["time_s"], frames["time_frac"] = 1_800_000_000, [0.9926, 0.9958, 0.999]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import InputError
+from ..labels import DENSE_COPIES
 from ..radar import MAX_CPI_SAMPLES, Radar
 from ..recordings import Recording
 from .excerpts import loudest_excerpt, without_spurs
@@ -16,7 +17,6 @@ USUAL_PULSES = 64
 # The second is for PRIs that the first holds too few of.
 _EXCERPT_SAMPLES = (2**20, 2**22)
 _MIN_SAMPLES = 128
-_DENSE_COPIES = 4
 _LONE_PULSE_SAMPLES = 2**15
 
 
@@ -101,7 +101,7 @@ def estimated_radar(sighting: Sighting, rate: float | None) -> Radar:
             f"{unseen}, so no profile can be estimated: inspect a recording with the "
             "transmitter's leakage or a strong echo in it, or write the profile by hand"
         )
-    if sighting.positions >= _DENSE_COPIES:
+    if sighting.positions >= DENSE_COPIES:
         raise InputError(
             f"each interval holds {sighting.positions} like pulses, which would be called DFT: a "
             "staggered PRI is not supported, and false targets call for an unjammed recording"

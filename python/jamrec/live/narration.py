@@ -25,7 +25,8 @@ def narrate(record: Record) -> str | None:
     """What is news in a record; None for the routine ones."""
     match record:
         case {"type": "event", "state": "start"}:
-            return f"jamming at CPI {record['seq']}: {verdict(record)}"
+            flags = "".join(f", {flag}" for flag in record.get("flags", ()))
+            return f"jamming at CPI {record['seq']}: {verdict(record)}{flags}"
         case {"type": "event"}:
             return f"{record['label']} ended after {record['cpis']} CPIs"
         case {"type": "gap", "lost_samples": None}:

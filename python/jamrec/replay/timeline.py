@@ -10,8 +10,10 @@ from typing import Any
 from ..labels import NONE, PULL_OFF_TYPES
 from ..radar import Radar
 from ..records import Record
+from ..verdict.flags import NEEDS_BACKGROUND
 
 _MOST_ROWS = 40
+_DOUBT = "the noise may be clutter, or the receiver's filter or gain curve: see `jamrec calibrate`"
 _ROW = "  {:>12}  {:>12}  {:>7}  {:<9}  {:>10}  {:>8}"
 
 
@@ -34,6 +36,7 @@ class Timeline:
         self._unconfirmed: Counter[str] = Counter()
         self._flags: Counter[str] = Counter()
         self._rows = 0
+        self._doubted = False
 
     def _on_start(self, record: Record) -> None:
         self._reset()
@@ -55,6 +58,7 @@ class Timeline:
 
     def _on_event(self, record: Record) -> None:
         if record["state"] == "end":
+            self._doubted |= NEEDS_BACKGROUND in record.get("flags", ())
             self._add_row(
                 self._seconds(record["spell_start"]),
                 self._seconds(record["sample_start"]),
@@ -88,6 +92,8 @@ class Timeline:
         for name, value in notes.items():
             if value:
                 self._print(f"  {name}: {value}")
+        if self._doubted:
+            self._print(f"  {_DOUBT}")
 
     def _add_row(self, *cells: object) -> None:
         if self._rows == 0:

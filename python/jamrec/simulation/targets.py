@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .._sim import phasor
+from ..labels import DENSE_COPIES
 from .canvas import Canvas, Path
 from .dice import Rng, any_phase, chance, from_db, log_uniform, pick, to_db, weighted, whole, within
 from .noise import white
@@ -15,7 +16,7 @@ from .waveform import superpose
 #: The longest extended target, in pulse widths.
 EXTENT = 0.1
 #: More returns than this, in one Doppler bin and of about one strength, are dense false targets.
-MOST_COMPARABLE = 3
+MOST_COMPARABLE = DENSE_COPIES - 1
 _COMPARABLE_DB = 9.0
 _SNRS_DB = {(-25.0, -5.0): 3, (-5.0, 20.0): 5, (20.0, 45.0): 1.5}
 

@@ -47,6 +47,8 @@ class Background:
     spectrum: np.ndarray  # linear, for the front end's `background_spectrum`
     mean_db: np.ndarray
     spread_db: np.ndarray  # standard deviation from CPI to CPI
+    tones: float = 0.0  # the power of the spurs
+    reflectors: int = 0  # fixed points
 
     def check(self, radar: Radar) -> None:
         """Refuses a radar other than the one that this was learnt for."""
@@ -100,7 +102,11 @@ class Background:
             name: np.array(stored[name], np.float32).reshape(size)
             for name, size in _ARRAY_SIZES.items()
         }
-        if stored["cpis"] < 1 or not all(np.isfinite(each).all() for each in arrays.values()):
+        tones, reflectors = float(stored.get("tones", 0)), int(stored.get("reflectors", 0))
+        if stored["cpis"] < 1 or not 0 <= tones < math.inf:
+            raise ValueError
+        if not all(np.isfinite(each).all() for each in arrays.values()):
             raise ValueError
         radar = {key: stored["radar"][key] for key in _RADAR_KEYS}
-        return cls(radar, int(stored["cpis"]), bool(stored["clutter_limited"]), **arrays)
+        cpis, clutter_limited = int(stored["cpis"]), bool(stored["clutter_limited"])
+        return cls(radar, cpis, clutter_limited, **arrays, tones=tones, reflectors=reflectors)

@@ -25,6 +25,7 @@ SUSTAINING_SCORE = 0.1
 class _Cpi(NamedTuple):
     frame: Frame
     decision: Decision
+    flags: Sequence[str]
 
 
 @dataclasses.dataclass(slots=True)
@@ -35,6 +36,7 @@ class _Spell:
     labelled: int = 0
     confidence_sum: float = 0.0
     jnr_sum_db: float = 0.0
+    flags: collections.Counter[str] = dataclasses.field(default_factory=collections.Counter)
 
     def add(self, cpi: _Cpi) -> None:
         self.last = cpi.frame
@@ -42,6 +44,8 @@ class _Spell:
             self.labelled += 1
             self.confidence_sum += cpi.decision.confidence
             self.jnr_sum_db += cpi.decision.jnr_db
+            for flag in cpi.flags:
+                self.flags[flag] += 1
 
     def event(self, state: str, edge: Frame) -> Record:
         return records.build(
@@ -55,6 +59,7 @@ class _Spell:
             cpis=self.last.seq - self.first.seq + 1,
             confidence=round(self.confidence_sum / self.labelled, 4),
             jnr_db=records.decibels(self.jnr_sum_db / self.labelled),
+            flags=[flag for flag, count in self.flags.items() if 2 * count > self.labelled],
         )
 
 
@@ -73,10 +78,10 @@ class Debouncer:
         self._unclaimed: list[_Cpi] = []
         self._seen = 0
 
-    def push(self, frame: Frame, decision: Decision) -> list[Record]:
+    def push(self, frame: Frame, decision: Decision, flags: Sequence[str]) -> list[Record]:
         """The events that one more CPI settles."""
         self._seen += 1
-        return self._step(_Cpi(frame, decision))
+        return self._step(_Cpi(frame, decision, flags))
 
     def finish(self) -> list[Record]:
         """Ends the open spell, and any that was waiting behind it."""
@@ -114,7 +119,7 @@ class Debouncer:
         return index is not None and decision.scores[index] >= SUSTAINING_SCORE
 
     def _firm_labels(self) -> collections.Counter[str]:
-        return collections.Counter(each.label for _, each in self._unclaimed if each.firm)
+        return collections.Counter(each.label for _, each, _ in self._unclaimed if each.firm)
 
     def _start(self, label: str) -> list[Record]:
         claimed = [cpi for cpi in self._unclaimed if cpi.decision.label == label]

@@ -102,7 +102,7 @@ class Judge:
             record["returns"] = listed[row]
             record["pull_off"] = pull_off
             results.append(record)
-            results += self._debouncer.push(places[row], decision)
+            results += self._debouncer.push(places[row], decision, raised)
         return results
 
     def reset(self) -> None:

@@ -10,6 +10,7 @@ from ..radar import Radar
 from .background import BANDS, DOPPLER_BANDS, FLOOR, LEVEL_COUNT, Background, radar_facts
 from .flags import NON_FINITE, SILENT, input_flags
 from .levels import levels_db, noise_spread_db
+from .reflectors import are_fixed
 
 MAX_KEPT_CPIS = 8192
 # A CPI whose floor is this far over the quietest quarter's is taken to be jammed after all.
@@ -37,7 +38,10 @@ class BackgroundLearner:
         layout = self._layout
         picture = np.sort(layout.field(items, "rd_map"))
         quieter_db = picture[..., : picture.shape[-1] // 2].reshape(len(items), BANDS, -1).mean(2)
-        rows = np.c_[levels_db(items, layout), quieter_db, layout.field(items, "spectrum")]
+        tones = layout.field(items, "levels")[:, views.LEVELS.index("tones")]
+        fixed = are_fixed(layout.field(items, "returns"), self._radar).sum(axis=1)
+        spectra = layout.field(items, "spectrum")
+        rows = np.c_[levels_db(items, layout), quieter_db, spectra, tones, fixed]
         for row, levels in zip(rows, layout.field(items, "levels").tolist(), strict=True):
             if {NON_FINITE, SILENT}.intersection(input_flags(levels)):
                 self.unusable_cpis += 1
@@ -61,7 +65,9 @@ class BackgroundLearner:
         faint = floors_db < usual_db - _FAINT_DB - _FAINT_DEVIATIONS * deviation_db
         self.loud_fraction, self.faint_fraction = float(loud.mean()), float(faint.mean())
         quiet = ~(loud | faint)
-        levels, quieter_db, spectra = np.hsplit(rows[quiet], [LEVEL_COUNT, LEVEL_COUNT + BANDS])
+        levels, quieter_db, spectra, tones, fixed = np.hsplit(
+            rows[quiet], [LEVEL_COUNT, LEVEL_COUNT + BANDS, -2, -1]
+        )
         mean_db, spread_db = levels.mean(axis=0), levels.std(axis=0, ddof=len(levels) > 1)
         return Background(
             radar=radar_facts(self._radar),
@@ -70,6 +76,8 @@ class BackgroundLearner:
             spectrum=spectra.mean(axis=0).astype(np.float32),
             mean_db=mean_db.astype(np.float32),
             spread_db=spread_db.astype(np.float32),
+            tones=float(np.median(tones)),
+            reflectors=round(np.median(fixed)),
         )
 
     def _clutter_limited(
