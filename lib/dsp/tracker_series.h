@@ -100,6 +100,27 @@ public:
         return true;
     }
 
+    //! Whether the last `count` measurements are plateaus, with three jumps or more of one sign.
+    bool is_staircase(int count) const {
+        constexpr double least_jump = 0.2, plateau_rms = 0.07;
+        std::vector<double> changes;
+        for (int index = std::max(size() - count, 0) + 1; index < size(); ++index) {
+            changes.push_back(d_points[index].value - d_points[index - 1].value);
+        }
+        const auto middle = changes.begin() + changes.size() / 2;
+        std::nth_element(changes.begin(), middle, changes.end());
+        int up = 0, down = 0;
+        double squares = 0;
+        for (const double change : changes) {
+            const double jump = change - *middle;
+            up += jump > least_jump;
+            down += jump < -least_jump;
+            squares += std::abs(jump) > least_jump ? 0 : jump * jump;
+        }
+        return std::max(up, down) >= 3 + 3 * std::min(up, down) &&
+               squares < plateau_rms * plateau_rms * changes.size();
+    }
+
 private:
     //! Interpolation bias, in cells, which no averaging removes.
     static constexpr double min_rms = 0.02;

@@ -26,15 +26,13 @@ std::optional<Ramp> find_ramp(const Geometry& geometry, const Track& track) {
     return std::nullopt;
 }
 
-bool clear_of_clutter(const Geometry& geometry, const Track& track) {
-    return !geometry.has_doppler ||
-           std::abs(wrap(track.doppler.position, geometry.doppler_period)) > 1.5;
-}
-
-bool climbs(const Geometry& geometry, const Track& track, const Line& line, double reference) {
-    const double rate = std::abs(line.slope - reference);
-    return line.rms > 0.08 && line.rms < max_step_rms && rate < 0.5 &&
-           rate * line.span > std::max(2.0, 11 * line.rms) && clear_of_clutter(geometry, track);
+bool climbs(const Track& track, const Line& line, int count, double reference) {
+    // Glint stops sooner, and one or two hops are further from a line.
+    constexpr double least_cells = 2, least_straightness = 11;
+    const double travel = std::abs(line.slope - reference) * line.span;
+    return line.rms < max_step_rms &&
+           travel > std::max(least_cells, least_straightness * line.rms) &&
+           track.range.history.is_staircase(count);
 }
 
 bool on_trial(const Track& track) {

@@ -30,15 +30,12 @@ struct Ramp {
 };
 std::optional<Ramp> find_ramp(const Geometry& geometry, const Track& track);
 
-//! Whether it is outside the Doppler bins of fixed clutter, or there are none to tell by.
-bool clear_of_clutter(const Geometry& geometry, const Track& track);
-
 //! Of a staircase whose steps are a little over one cell.
 constexpr double max_step_rms = 0.33;
 
-//! Whether a line of the track's has left one of slope `reference` by several steps, as a digital
-//! delay does. One or two hops are further from straight. Beating peaks of clutter climb too.
-bool climbs(const Geometry& geometry, const Track& track, const Line& line, double reference = 0);
+//! Whether a line through `count` of the track's measurements has left one of slope `reference`
+//! in steps, as a digital delay does. Such a pull is too ragged for `Series::ramps`.
+bool climbs(const Track& track, const Line& line, int count, double reference = 0);
 
 bool on_trial(const Track& track);
 bool same_doppler(const Tracks& tracks, const Track& a, const Track& b);

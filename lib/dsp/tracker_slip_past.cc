@@ -51,10 +51,9 @@ Bend try_bend(Tracks& tracks, const Track& track, int count, int usable) {
     const double doubt = good_clock ? 0 : 2 * before.slope_error * (now - before.time);
     const Line doppler = track.doppler.history.recent(count);
     const bool curves = doppler.travel() > 0.1 + 3 * doppler.rms;
-    const bool steps = climbs(geometry, track, after, before.slope);
+    const bool steps = climbs(track, after, count, before.slope);
     if ((!curves && !steps && after.rms > 0.12 + 0.1 * std::abs(change)) ||
-        before.rms >
-            (clear_of_clutter(geometry, track) ? max_step_rms : 0.2) + 0.1 * std::abs(change) ||
+        before.rms > (steps ? max_step_rms : 0.2) + 0.1 * std::abs(change) ||
         std::min(slipped, 1.4 * std::abs(change) * after.span) < convincing_cells(change) + doubt ||
         !(steps || track.slip.ramps(count, before.slope))) {
         return none;

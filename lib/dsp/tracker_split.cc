@@ -94,14 +94,15 @@ Track* parting_in_range(const Geometry& geometry, const Pair& pair, Track& elder
 
     // With no turn to go by, it may be a target that passes through clutter at a blind speed.
     const bool ragged = range.rms > 0.2 + 0.1 * std::abs(range.slope);
-    if ((ragged && !climbs(geometry, *pulled, range)) || !moves(pulled->range, range, count)) {
+    if ((ragged && !climbs(*pulled, range, count)) || !moves(pulled->range, range, count)) {
         return nullptr;
     }
     // Such a target would have been seen to come, if the elder was being watched.
     const bool emerged = turn == Turn::no && younger.born > elder.born + min_baseline &&
                          std::abs(doppler.value) < 0.5;
     if (geometry.closing == 0 || emerged) {
-        const bool clear = clear_of_clutter(geometry, *pulled);
+        const double bins = wrap(pulled->doppler.position, geometry.doppler_period);
+        const bool clear = std::abs(bins) > 1.5 || !geometry.has_doppler;
         // A peak of rain that a target passes comes and goes.
         const bool steady = std::min(elder.hit_rate, younger.hit_rate) > 0.5;
         return clear && (steady || emerged) && std::abs(range.slope) < geometry.max_pull_rate()
@@ -124,15 +125,16 @@ Track* drawing_apart(const Tracks& tracks, const Pair& pair, Track& elder, Track
         const double sign = std::copysign(1.0, line.slope);
         // A receiver's filter can give a return a shoulder, whose track the echo then takes over.
         const auto came_from = [&] { return elder_turn(own, line) == Turn::yes ? -1.8 : -0.7; };
-        const bool steps = &own == &elder.range && climbs(geometry, elder, line);
-        return parts(offset, count, cells, min_rate, now) && (steps || offset.ramps(count)) &&
-               sign * line.at(elder.born - 2) < 1.2 && sign * offset.earliest() > came_from();
+        return parts(offset, count, cells, min_rate, now) && sign * line.at(elder.born - 2) < 1.2 &&
+               sign * offset.earliest() > came_from();
     };
     Track* pulled = nullptr;
-    if (split(pair.doppler, elder.doppler, 0.1, geometry.min_pull_acceleration())) {
+    if (split(pair.doppler, elder.doppler, 0.1, geometry.min_pull_acceleration()) &&
+        pair.doppler.ramps(count)) {
         pulled = parting_in_doppler(pair, elder, younger, count);
     }
-    if (!pulled && split(pair.range, elder.range, 0.5, geometry.min_pull_rate())) {
+    if (!pulled && split(pair.range, elder.range, 0.5, geometry.min_pull_rate()) &&
+        (pair.range.ramps(count) || climbs(elder, pair.range.recent(count), count))) {
         pulled = parting_in_range(geometry, pair, elder, younger, count);
     }
     return pulled;
@@ -161,11 +163,6 @@ bool left_behind(const Tracks& tracks, const Pair& pair, const Track& elder, con
            std::abs(range.value) < 1 + std::abs(range.slope) * ramp->count;
 }
 
-//! A vehicle that starts off leaves a fixed reflector behind. Only its slip can convict it.
-bool starts_off(const Tracks& tracks, const Track& pulled, const Track& target) {
-    return !clear_of_clutter(tracks.geometry(), target) && !same_doppler(tracks, pulled, target);
-}
-
 } // namespace
 
 void test_split(Tracks& tracks, const Pair& pair) {
@@ -187,8 +184,7 @@ void test_split(Tracks& tracks, const Pair& pair) {
     }
     Track& target = pulled == &elder ? younger : elder;
     if (!pulled || !pulled->could_be_false() || target.pull || is_artefact(tracks, *pulled) ||
-        in_a_crowd(tracks, elder) || in_a_crowd(tracks, younger) ||
-        starts_off(tracks, *pulled, target)) {
+        in_a_crowd(tracks, elder) || in_a_crowd(tracks, younger)) {
         return;
     }
     const double now = tracks.now(), sign = pulled == &elder ? 1 : -1;

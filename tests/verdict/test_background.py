@@ -79,15 +79,17 @@ def test_a_little_more_gain_does_not_undo_an_excuse_but_noise_in_the_band_does(e
 
 
 @pytest.mark.parametrize(
-    ("amplitude", "hertz", "label"), [(10, 0, "none"), (12, 900, "none"), (20, 0, "unknown")]
+    ("hertz", "another", "label"), [(0, 0, "none"), (900, 0, "none"), (0, 3, "unknown")]
 )
-def test_a_known_spur_may_drift_and_grow_a_little(amplitude, hertz, label):
+def test_a_known_spur_may_drift_but_excuses_no_other(hertz, another, label):
     def with_spur(iq, amplitude, hertz):
         turns = (713e3 + hertz) / RADAR.rate * np.arange(len(iq))
         return iq + (amplitude * np.exp(2j * np.pi * turns)).astype(np.complex64)
 
     background = learn_background(RADAR, with_spur(scene(0, 20), 10, 0))
-    found = against(background, with_spur(scene(30, 1), amplitude, hertz), "unknown")
+    found = against(
+        background, with_spur(with_spur(scene(30, 1), 10, hertz), another, -446e3), "unknown"
+    )
     assert found[0]["label"] == label
 
 

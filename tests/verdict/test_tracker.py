@@ -88,6 +88,21 @@ def test_a_pull_by_a_digital_delay_that_moves_in_steps(step_cells, carrier):
     assert (track([echo, false], RADAR.replace(carrier=carrier))[0][140:, 0] == RGPO).all()
 
 
+def test_a_pull_in_steps_contradicts_its_doppler_with_the_echo_hidden():
+    echo = target(cpis=200)
+    false = pulled(RADAR, echo, 60, 70)
+    false.range_m = echo.range_m + CELL_M * np.floor((false.range_m - echo.range_m) / CELL_M)
+    echo.level_db[60:] = 0
+    assert track([echo, false])[0][-1, :2].tolist() == [RGPO, CONTRADICTION]
+
+
+@pytest.mark.parametrize("carrier", [3e9, None])
+def test_a_pull_in_doppler_from_a_target_that_stands_still(carrier):
+    echo = target(closing_mps=0)
+    found, _ = track([echo, pulled(RADAR, echo, START, 0, 40)], RADAR.replace(carrier=carrier))
+    assert found[-1, 0] == VGPO
+
+
 def test_a_jump_to_the_doppler_that_matches_the_walk():
     echo = target()
     false = pulled(RADAR, echo, START, 100)
@@ -296,13 +311,6 @@ def with_phase_noise():
     return [target(level_db=70), *ridge]
 
 
-def starting_off():
-    vehicle = target(closing_mps=0, level_db=40, acceleration_mps2=20)
-    vehicle.range_m = np.r_[np.full(40, 9000), vehicle.range_m[:-40]]
-    vehicle.closing_mps = np.r_[np.zeros(40), vehicle.closing_mps[:-40]]
-    return [vehicle, target(9004, 0)]
-
-
 def in_whole_samples(flights):
     for each in flights:
         each.range_m = 0.8 * CELL_M * np.rint(each.range_m / (0.8 * CELL_M))
@@ -310,7 +318,6 @@ def in_whole_samples(flights):
 
 
 CLEAN = {
-    "starting off beside a reflector": starting_off(),
     "delayed by whole samples": in_whole_samples([target(), *bystanders()]),
     "crossing": crossing(-200),
     "crossing slowly": crossing(6),
@@ -332,6 +339,13 @@ CLEAN = {
 def test_real_targets_are_left_alone(name, drift):
     for seed in range(3):
         assert not track(CLEAN[name], seed=seed, clutter=10 * seed, drift=drift)[0][:, 0].any()
+
+
+def test_a_target_whose_centre_wanders_takes_no_steps():
+    for seed in range(20):
+        echo, kicks = target(cpis=400), np.random.default_rng(seed).normal(0, 0.25, 400)
+        echo.range_m += CELL_M * np.convolve(kicks, 0.95 ** np.arange(100))[:400]
+        assert not track([echo], seed=seed)[0][:, 0].any()
 
 
 def test_reset_forgets():

@@ -73,9 +73,8 @@ def _learn(recording: Recording) -> tuple[BackgroundLearner, np.ndarray]:
     learner, first = BackgroundLearner(radar), block[:0]
     while (count := recording.read_into(block)) >= radar.cpi_samples:
         learner.add(front_end.process(block[:count]))
-        first = (
-            first if len(first) else block[: min(count, _JUDGED_CPIS * radar.cpi_samples)].copy()
-        )
+        if not len(first):
+            first = block[: min(count, _JUDGED_CPIS * radar.cpi_samples)].copy()
     return learner, first
 
 

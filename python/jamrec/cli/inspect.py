@@ -117,12 +117,15 @@ def _pulse_rows(sighting: Sighting, rate: float | None) -> Rows:
     sweep = "down" if pulse.slope < 0 else "up"
     if pulse.measured is not None:
         sweep = "not a linear chirp; the profile takes the measured pulse as its reference"
-    return [
+    rows = [
         ("PRI", time(repetition.period, 8) if repetition else "no steady interval"),
         ("Pulse width", time(pulse.length, 5)),
         ("Bandwidth", frequency(pulse.bandwidth)),
         ("Sweep", sweep),
         ("Offset", frequency(pulse.centre)),
-        *[("Note", _STAGGER_NOTE.format(sighting.positions))] * (sighting.positions > 1),
-        *[("Note", _BLUNT_NOTE)] * (not sighting.sharp),
     ]
+    if sighting.positions > 1:
+        rows.append(("Note", _STAGGER_NOTE.format(sighting.positions)))
+    if not sighting.sharp:
+        rows.append(("Note", _BLUNT_NOTE))
+    return rows

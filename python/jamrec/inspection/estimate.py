@@ -51,8 +51,8 @@ def sight_pulses(samples: np.ndarray) -> Sighting:
         and (rest := without_spurs(samples)) is not None
     ):
         second = _sight(rest)
-        # What is left of a wandering tone can pass for a narrow chirp.
-        if second.repetition and second.pulse and second.pulse.bandwidth > 0.01:
+        # What is left of a wandering tone, or of a plain pulse, can pass for a narrow chirp.
+        if second.repetition and second.pulse and second.sharp and second.pulse.bandwidth > 0.01:
             return second
     return sighting
 
@@ -104,7 +104,7 @@ def estimated_radar(sighting: Sighting, rate: float | None) -> Radar:
     if sighting.positions >= DENSE_COPIES:
         raise InputError(
             f"each interval holds {sighting.positions} like pulses, which would be called DFT: a "
-            "staggered PRI is not supported, and false targets call for an unjammed recording"
+            "staggered PRI is not supported; if they are echoes, write the profile by hand"
         )
     if rate is None:
         raise InputError("a profile is in seconds and hertz: give --sample-rate for this file")

@@ -1,4 +1,4 @@
-"""Fixed reflectors, such as masts or a wind farm, which look like dense false targets."""
+"""Fixed reflectors, such as masts or moored ships, which look like dense false targets."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from ..radar import Radar
 
 # Peaks of clutter and of noise stand less far over their surroundings.
 POINT_CONTRAST_DB = 18.0
+_COMPARABLE_DB = 9.0
 
 
 def are_fixed(returns: np.ndarray, radar: Radar) -> np.ndarray:
@@ -18,13 +19,12 @@ def are_fixed(returns: np.ndarray, radar: Radar) -> np.ndarray:
 
 def only_the_known(returns: np.ndarray, radar: Radar, known: int) -> bool:
     """Whether `known` fixed reflectors are all that could pass for dense false targets in a CPI."""
-    fixed = returns[are_fixed(returns, radar), 0]
-    if known < DENSE_COPIES or len(fixed) >= known + DENSE_COPIES - 1:
+    fixed = are_fixed(returns, radar)
+    levels_db = returns[fixed, 3]  # strongest first
+    alike = levels_db[: 1 - DENSE_COPIES] - levels_db[DENSE_COPIES - 1 :] < _COMPARABLE_DB
+    if known < DENSE_COPIES or len(levels_db) >= known + DENSE_COPIES - 1 or not alike.any():
         return False
-    # A rotor's lines lie at the range of its tower.
-    cells_off = (
-        np.abs(returns[:, [0]] - fixed).min(axis=1, initial=np.inf) * radar.bandwidth / radar.rate
-    )
-    dopplers = returns[(returns[:, 2] > 0) & (cells_off > 2), 1]
+    # Of weak copies, not all are detected.
+    dopplers = returns[(returns[:, 2] > 0) & ~fixed, 1]
     bins_apart = np.abs((dopplers[:, None] - dopplers + 0.5) % 1 - 0.5) * radar.pulses
-    return not (np.count_nonzero(bins_apart < 0.5, axis=1) >= DENSE_COPIES).any()
+    return np.count_nonzero(bins_apart < 0.5) == len(dopplers)

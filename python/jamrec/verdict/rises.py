@@ -22,7 +22,7 @@ CLUTTER_SHAPE_DB = 3.0
 RETURN_ENERGY_DB = 6.0
 # Under the heaviest taper a return reaches this far in Doppler.
 SKIRT_BINS = 3
-SPUR_GROWTH = 2.0
+SPUR_GROWTH = 1.15  # with the receiver's gain
 
 _FLOOR, _TONES = map(views.LEVELS.index, ("floor", "tones"))
 
@@ -76,7 +76,7 @@ class Gauge:
 
     def measure(self, items: np.ndarray) -> list[Rise]:
         rise_db = levels_db(items, self._layout) - self._mean_db
-        excess_db = self._excess_db(items, rise_db)
+        excesses_db = self._excesses_db(items, rise_db)
         bands_db = rise_db[:, DOPPLER_BANDS] - np.maximum(rise_db[:, [FLOOR]], 0)
         over_db = bands_db - self._clutter_margin_db
         band = over_db.argmax(axis=1)
@@ -84,28 +84,38 @@ class Gauge:
         around = np.take_along_axis(added, np.add.outer(band, (-1, 0, 1)) % BANDS, axis=1)
         clutter = over_db.max(axis=1), around.sum(axis=1), band
         tones = self._layout.field(items, "levels")[:, _TONES]
-        rows = np.column_stack((rise_db[:, : POWER + 1], *excess_db, *clutter, tones))
+        rows = np.column_stack((rise_db[:, : POWER + 1], *excesses_db, *clutter, tones))
         return list(map(Rise._make, rows.tolist()))
 
-    def _excess_db(self, items: np.ndarray, rise_db: np.ndarray) -> np.ndarray:
-        """Two rows: the strict excess of each CPI, and the lenient one."""
-        levels, returns = (self._layout.field(items, name) for name in ("levels", "returns"))
+    def _excesses_db(self, items: np.ndarray, rise_db: np.ndarray) -> list[np.ndarray]:
+        """The strict one and the lenient one."""
+        now = linear(rise_db + self._mean_db)
+        # A spur that drifts by a few hertz takes its power from one Doppler band to another.
+        moved = np.zeros_like(now)
+        left = np.maximum(self.mean - now, 0)[:, DOPPLER_BANDS].sum(axis=1, keepdims=True)
+        moved[:, DOPPLER_BANDS] = np.minimum(left, BANDS * self._spurs) * SPUR_GROWTH
         # More gain lifts every band of the spectrum, where a jammer's noise lifts its own.
         room_db = (rise_db + self._allowance_db / 2)[:, SPECTRUM_BANDS].min(axis=1, keepdims=True)
-        most_db = room_db.clip(RECEIVER_DRIFT_DB, [[[RECEIVER_DRIFT_DB]], [[RECEIVER_MARGIN_DB]]])
-        gain_db = rise_db[:, [FLOOR]].clip(0, most_db) * (not self._clutter_limited)
-        allowed = linear(self._mean_db + self._allowance_db + gain_db)
-        # A spur that drifts by a few hertz changes its Doppler band.
-        spurs = np.minimum(levels[:, _TONES], SPUR_GROWTH * self._spurs)
-        allowed[..., DOPPLER_BANDS] += BANDS * spurs[:, None]
-        allowed[..., POWER] += np.maximum(spurs - self._spurs, 0)
+
+        def excess_db(most_gain_db: Any, explained: np.ndarray) -> np.ndarray:
+            gain_db = rise_db[:, [FLOOR]].clip(0, most_gain_db) * (not self._clutter_limited)
+            allowed = linear(self._mean_db + self._allowance_db + gain_db) + explained
+            return 10 * np.log10((now / allowed).max(axis=1))
+
+        wider_db = room_db.clip(RECEIVER_DRIFT_DB, RECEIVER_MARGIN_DB)
+        traffic = self._traffic(items)
+        return [excess_db(RECEIVER_DRIFT_DB, moved), excess_db(wider_db, moved + traffic)]
+
+    def _traffic(self, items: np.ndarray) -> np.ndarray:
+        """The most that moving points can add to each level."""
+        levels, returns = (self._layout.field(items, name) for name in ("levels", "returns"))
         moving = (returns[..., 2] > POINT_CONTRAST_DB) & ~are_fixed(returns, self._radar)
         points = self.powers(returns, levels[:, [_FLOOR]]) * moving
         near = self.near(returns[:, None, :, 1], np.arange(BANDS)[:, None], 0.5)
-        lenient = allowed[1]
-        lenient[:, DOPPLER_BANDS] += BANDS * (points[:, None] * near).sum(axis=2)
-        lenient[:, POWER] += points.sum(axis=1)
-        return (rise_db + self._mean_db - 10 * np.log10(allowed)).max(axis=2)
+        added = np.zeros((len(items), len(self.mean)))
+        added[:, DOPPLER_BANDS] = BANDS * (points[:, None] * near).sum(axis=2)
+        added[:, POWER] = points.sum(axis=1)
+        return added
 
     def powers(self, returns: np.ndarray, floor: Any) -> np.ndarray:
         """The most that each return can add to the mean power."""
