@@ -102,7 +102,7 @@ class sar_detect(_FrameBlock):
 
     def transform(self, frame: np.ndarray) -> Sequence[np.ndarray]:
         boxes = list(detect(frame, self._threshold_db))
-        windows = [phased_window(frame[box.surroundings(frame.shape)]).ravel() for box in boxes]
+        windows = [phased_window(box.cut(frame)).ravel() for box in boxes]
         places = [(self._frames, *box.corners) for box in boxes]
         self._frames += 1
         return np.array(windows), np.array(places)

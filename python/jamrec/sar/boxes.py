@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from .windows import WINDOW_SIDE
+import numpy as np
+
+from .tidying import repeats_rows
+from .windows import WINDOW_SIDE, amplitude, is_smooth
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,25 @@ class Box:
     def corners(self) -> tuple[int, int, int, int]:
         return self.left, self.top, self.right, self.bottom
 
-    def surroundings(self, shape: tuple[int, ...]) -> tuple[slice, slice]:
-        """The box within an image of `shape`, grown to hold a window's worth of background."""
+    def cut(self, scene: np.ndarray) -> np.ndarray:
+        """The target with a window's worth of background: more pixels, in an enlarged scene."""
+        return scene[self.surroundings(scene.shape, WINDOW_SIDE * self.enlargement(scene))]
+
+    def enlargement(self, scene: np.ndarray) -> int:
+        """How many times finer the pixels here are than they need be: 1, 2 or 4."""
+        for scale in (1, 2):
+            chip = scene[self.surroundings(scene.shape, scale * WINDOW_SIDE)][::scale, ::scale]
+            if min(chip.shape) < WINDOW_SIDE or not (
+                repeats_rows(chip) or is_smooth(amplitude(chip))
+            ):
+                return scale
+        return 4
+
+    def surroundings(self, shape: tuple[int, ...], least: int = WINDOW_SIDE) -> tuple[slice, slice]:
+        """The box within an image of `shape`, grown to at least so many pixels a side."""
 
         def grown(start: int, stop: int, length: int) -> slice:
-            side = max(stop - start, WINDOW_SIDE)
+            side = max(stop - start, least)
             first = max(0, min((start + stop - side) // 2, length - side))
             return slice(first, first + side)
 

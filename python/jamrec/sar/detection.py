@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from statistics import median_low
 
 import numpy as np
 
@@ -20,7 +21,8 @@ _JOINING_CELLS = 5
 _HALO_PX = MAX_TARGET_PX
 # Speckle's `_lean` is 0.55 in amplitude. Its logarithm's is 0.46, and 0.5 after many looks.
 _PLAINLY_LOG_LEAN, _PERHAPS_LOG_LEAN = 0.48, 0.51
-_LEAN_SIDE, _LEAN_STEP_PX, _LEAST_TRIPLES = 256, 3, 2000
+_SAMPLE_SIDE, _LEAN_STEP_PX, _LEAST_TRIPLES = 256, 3, 2000
+_LEAST_CLIPPED, _TARGET_SHARE_OF_WHITE, _LEAST_THRESHOLD_DB = 1e-3, 0.7, 6.0
 
 
 def _tile_boxes(tile: np.ndarray, threshold_db: float) -> Iterator[tuple[int, int, int, int]]:
@@ -40,9 +42,11 @@ def _tile_boxes(tile: np.ndarray, threshold_db: float) -> Iterator[tuple[int, in
         clutter = np.maximum(clutter, np.median(blocks[lit]) / 3)
     clutter = clutter.repeat(_CELLS_PER_BLOCK, 0).repeat(_CELLS_PER_BLOCK, 1)
     hits = cells > clutter * 10 ** (threshold_db / 20)
+    rows, columns = (-(-length // _CELL_PX) for length in tile.shape)
+    hits = hits[:rows, :columns]  # without the padding
     groups, _ = ndimage.label(ndimage.maximum_filter(hits, _JOINING_CELLS))
-    for rows, columns in ndimage.find_objects(groups * hits):
-        corners = columns.start, rows.start, columns.stop, rows.stop
+    for down, across in ndimage.find_objects(groups * hits):
+        corners = across.start, down.start, across.stop, down.stop
         left, top, right, bottom = (_CELL_PX * corner for corner in corners)
         yield left, top, min(right, tile.shape[1]), min(bottom, tile.shape[0])
 
@@ -67,10 +71,16 @@ def detect(
 
 def detect_checked(path: Path, scene: np.ndarray, threshold_db: float) -> list[Box]:
     """Refuses an image in which CFAR, a test of ratios, would miss targets without a word."""
-    boxes = list(detect(scene, threshold_db))
+    sample = _sample(scene)
+    if np.median(sample) < 0 and not in_decibels(sample):
+        raise InputError(f"{path}: mostly negative; save it with black at zero, or give --boxes")
+    step = _enlargement(scene)
+    reduced = scene[::step, ::step]
+    found = detect(reduced, min(threshold_db, _headroom_db(sample)))
+    boxes = [_enlarged(box, step, scene.shape) for box in found]
     if not boxes and not any(np.ptp(amplitude(row)) for row in scene):
         raise InputError(f"{path}: blank, so there is no target to judge")
-    if _lean(scene) < (_PLAINLY_LOG_LEAN if boxes else _PERHAPS_LOG_LEAN):
+    if _lean(reduced) < (_PLAINLY_LOG_LEAN if boxes else _PERHAPS_LOG_LEAN):
         raise InputError(
             f"{path}: looks log-scaled, by an unknown factor; save it as amplitude, or as "
             "decibels under its peak, or give --boxes"
@@ -78,9 +88,34 @@ def detect_checked(path: Path, scene: np.ndarray, threshold_db: float) -> list[B
     return boxes
 
 
+def _enlargement(scene: np.ndarray) -> int:
+    """CFAR's sizes are in pixels, and would break an enlarged target into pieces."""
+    places = product(*((length // 4, length // 2, 3 * length // 4) for length in scene.shape))
+    return median_low(Box(x, y, x, y).enlargement(scene) for y, x in places)
+
+
+def _enlarged(box: Box, step: int, shape: tuple[int, ...]) -> Box:
+    left, top, right, bottom = (step * corner for corner in box.corners)
+    return Box(left, top, min(right, shape[1]), min(bottom, shape[0]))
+
+
+def _sample(scene: np.ndarray) -> np.ndarray:
+    row_step, column_step = (max(length // _SAMPLE_SIDE, 1) for length in scene.shape)
+    return amplitude(scene[::row_step, ::column_step])
+
+
+def _headroom_db(sample: np.ndarray) -> float:
+    """How far a target can stand over the clutter in a picture that is clipped to white."""
+    white = sample.max()
+    if white <= 0 or in_decibels(sample) or np.mean(sample == white) < _LEAST_CLIPPED:
+        return np.inf
+    usual = np.median(sample[sample > 0])
+    return max(20 * float(np.log10(_TARGET_SHARE_OF_WHITE * white / usual)), _LEAST_THRESHOLD_DB)
+
+
 def _lean(scene: np.ndarray) -> float:
     """Of three nearby pixels, the share of their spread that lies above the middle one."""
-    row_step, column_step = (max(length // _LEAN_SIDE, 1) for length in scene.shape)
+    row_step, column_step = (max(length // _SAMPLE_SIDE, 1) for length in scene.shape)
     span = scene.shape[1] - 2 * _LEAN_STEP_PX
     starts = range(0, 3 * _LEAN_STEP_PX, _LEAN_STEP_PX)
     triples = amplitude(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from ..errors import InputError
 from ..files import visible_files
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".tif", ".tiff", ".npy"}
 VERDICTS_SUFFIX = ".verdicts.png"  # our own drawings, which a second run must not screen
 _PICTURE_FORMATS = ("JPEG", "PNG", "BMP", "PPM", "TIFF")
+_SAMPLE_SIDE, _VIVID = 128, 30
 _GREY_MODES = {"L", "I", "F", "I;16", "I;16B", "I;16L"}
 _DEEP_COLOUR = ("RGB;16", "RGBA;16", "LA;16")  # of which Pillow keeps only the high bytes
 
@@ -37,11 +38,23 @@ def find_images(paths: Iterable[Path]) -> Iterator[Path]:
 
 def _read_picture(path: Path) -> np.ndarray:
     with Image.open(path, formats=_PICTURE_FORMATS) as picture:
-        if picture.mode in _GREY_MODES:
-            return np.asarray(picture)
-        if any(kind in str(picture.tile) for kind in _DEEP_COLOUR):
+        if picture.mode not in _GREY_MODES and any(k in str(picture.tile) for k in _DEEP_COLOUR):
             raise ValueError("16-bit colour; save one band, or a plain TIFF")
-        return np.asarray(picture.convert("L"))
+        shown = ImageOps.exif_transpose(picture) if "exif" in picture.info else picture
+        return np.asarray(shown) if shown.mode in _GREY_MODES else _as_grey(shown)
+
+
+def _as_grey(picture: Image.Image) -> np.ndarray:
+    """A colour map such as viridis has no black. A rainbow's brightness is not the echo's."""
+    grey = np.asarray(picture.convert("L"))
+    sample = picture.resize((_SAMPLE_SIDE,) * 2, Image.Resampling.NEAREST).convert("RGB")
+    colours = np.asarray(sample, int)
+    if np.mean(np.ptp(colours, axis=2) > _VIVID) < 0.9:
+        return grey
+    red, green, blue = colours.T
+    if (red - np.maximum(green, blue) > 2 * _VIVID).any() and (green - red > 2 * _VIVID).any():
+        raise ValueError("drawn in a rainbow of colours; save it in grey")
+    return grey - grey.min()
 
 
 def _read_tiff(path: Path) -> np.ndarray:

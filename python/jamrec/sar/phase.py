@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .tidying import tidied
 from .windows import (
     WINDOW_SIDE,
     amplitude,
@@ -43,7 +44,7 @@ def phased_window(pixels: np.ndarray) -> np.ndarray:
 
     It is real where the phase cannot be used: if no SAR could have made it, or the chip is halved.
     """
-    square = window(pixels)
+    square = window(tidied(pixels))
     if pixels.dtype.kind != "c":
         return square
     chip = amplitude(pixels)

@@ -54,7 +54,7 @@ def screen_scene(
     targets: list[Record] = []
     remaining = iter(boxes)
     while some := list(islice(remaining, _CHIPS_PER_JOB)):
-        chips = [scene[box.surroundings(scene.shape)] for box in some]
+        chips = [box.cut(scene) for box in some]
         for box, chip in zip(some, chips, strict=True):
             if min(box.right, box.bottom, scene.shape[1] - box.left, scene.shape[0] - box.top) <= 0:
                 raise InputError(f"{file}: the box {box.corners} is outside the image")

@@ -65,7 +65,7 @@ def _favour_for_middle(shape: tuple[int, ...]) -> np.ndarray:
 
 def target_centre(chip: np.ndarray) -> tuple[int, int]:
     """Row and column of the brightest patch, favouring the middle of the chip."""
-    side = max(4, min(chip.shape) // 16)
+    side = min(max(4, min(chip.shape) // 16), 16)
     blocks = block_mean(chip, side)
     blocks = blocks[1:] + blocks[:-1]
     blocks = blocks[:, 1:] + blocks[:, :-1]
@@ -106,7 +106,12 @@ def is_oversampled(chip: np.ndarray, centre: tuple[int, int]) -> bool:
     if side < 2 * WINDOW_SIDE:
         return False
     least = _OVERSAMPLED_CORRELATION if side < _LARGE_SIDE else _LARGE_OVERSAMPLED_CORRELATION
-    return all(each > least for each in speckle_correlation(crop(chip, centre, WINDOW_SIDE)))
+    return is_smooth(crop(chip, centre, WINDOW_SIDE), least)
+
+
+def is_smooth(chip: np.ndarray, least: float = _OVERSAMPLED_CORRELATION) -> bool:
+    """Whether its speckle spans several pixels each way."""
+    return all(each > least for each in speckle_correlation(chip))
 
 
 def padded(square: np.ndarray) -> np.ndarray:
