@@ -11,7 +11,7 @@ from gnuradio.jamrec.recordings import open_recording
 from gnuradio.jamrec.simulation.scenarios import scenario
 from gnuradio.jamrec.simulation.stream import SceneStream, Target
 from gnuradio.jamrec.verdict import Background, Judge, learn_background
-from verdict.rig import RADAR, description, judged, only, says
+from verdict.rig import RADAR, description, head, judged, only, output, says
 
 STREAM = SceneStream(RADAR, 3, [Target(range_m=6000, closing_mps=120, snr_db=20)])
 
@@ -140,6 +140,15 @@ def test_repeated_noise_at_zero_doppler_is_named_where_there_was_no_clutter(back
     assert record["label"] == "NC"
     echo = SceneStream(RADAR, 0, [Target(9000, 0, 40)]).cpi(0).iq - SceneStream(RADAR, 0).cpi(0).iq
     assert against(background, iq + echo, "none")[0]["label"] == "none"
+
+
+def test_a_rise_at_zero_doppler_confirms_a_repeater_that_was_only_suspected(background):
+    iq = scene(30, 1)
+    made = views.FrontEnd(RADAR).process(iq + np.tile(noise(iq[: int(RADAR.stride)], 3), 32))
+    suspicion = [output(head({"DFT": 12}, (0, 1, -9)))]
+    assert judged(suspicion, made)[0]["label"] == "none"
+    judge = Judge(RADAR, description(), background)
+    assert judged(suspicion, made, judge=judge)[0]["label"] == "DFT"
 
 
 @pytest.mark.parametrize("bins", [0, -0.5, 0.5])

@@ -51,8 +51,9 @@ class Comparison:
             return [flags.ABOVE_BACKGROUND]
         if rise.floor_db < -self._margin_db:
             return [flags.BELOW_BACKGROUND]
-        if decision.label == NONE and (added := self._added_clutter(decision, rise, returns)):
-            self._name(decision, ("NC",))
+        if decision.label == NONE and (added := self._added_clutter(rise, returns)):
+            seen = decision.candidate in REPEATER_TYPES
+            self._name(decision, (decision.candidate, "NC") if seen else ("NC",))
             decision.jnr_db = _decibels(added / self._mean[FLOOR])
             return [flags.ABOVE_BACKGROUND]
         if self._within(rise, decision.suspected, returns):
@@ -78,9 +79,9 @@ class Comparison:
         most = duty * (linear(self._margin_db) - 1) if label == "NP" else math.inf
         return excess_db <= 0 and linear(rise.power_db) - 1 <= most
 
-    def _added_clutter(self, decision: Decision, rise: Rise, returns: np.ndarray) -> float:
+    def _added_clutter(self, rise: Rise, returns: np.ndarray) -> float:
         """The power of repeated NC at clutter's Doppler: what no returns or spurs explain."""
-        if rise.clutter_excess_db <= 0 or decision.candidate in REPEATER_TYPES:
+        if rise.clutter_excess_db <= 0:
             return 0.0
         gain_db, added = max(rise.floor_db, 0.0), rise.clutter_added
         near = (returns[:, 2] > 0) & self._gauge.near(returns[:, 1], rise.clutter_band, 1.5)
