@@ -9,6 +9,7 @@ from gnuradio.jamrec.sar.boxes import Box
 from gnuradio.jamrec.sar.detection import detect, detect_checked
 from gnuradio.jamrec.sar.images import read_image
 from gnuradio.jamrec.sar.phase import phased_window
+from gnuradio.jamrec.sar.tidying import tidied
 from matplotlib import colormaps
 from PIL import Image
 
@@ -37,6 +38,13 @@ def corners(scene):
 def test_a_frame_is_left_out(chip, level, width):
     framed = np.pad(chip, width, constant_values=level)
     np.testing.assert_array_equal(phased_window(framed), phased_window(chip))
+
+
+@pytest.mark.parametrize("mark", [-9999, -200, np.nan, -np.inf])
+def test_speckle_is_no_frame_beside_pixels_far_under_it(chip, mark):
+    marked = chip.astype(np.float32)
+    marked[40:56, :20] = mark
+    assert tidied(marked).shape == chip.shape
 
 
 @pytest.mark.parametrize("times", [(2, 2), (3, 1), (4, 4)])
