@@ -10,3 +10,5 @@ NONE = "none"
 UNKNOWN = "unknown"
 #: So many like returns in one Doppler bin are dense false targets.
 DENSE_COPIES = 4
+#: Returns closer in strength than this may pass for like ones.
+COMPARABLE_DB = 9.0

@@ -72,6 +72,7 @@ def test_no_box_lies_in_the_padding(scene):
     cut = scene[:, :199].copy()
     cut[40:48, 190:194] = 255
     assert all(box.left < box.right for box in detect(cut))
+    assert Box(188, 40, 196, 48) in detect(cut)  # and not joined to its mirror image
 
 
 def test_a_scene_with_a_negative_offset_is_refused(scene):

@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..labels import DENSE_COPIES
 from ..radar import MAX_CPI_SAMPLES, Radar
 from ..recordings import Recording
-from .excerpts import loudest_excerpt, without_spurs
+from .excerpts import excerpts, without_spurs
 from .matching import like_pulses
 from .repetition import Autocorrelation, Repetition, common_pulse
 from .shape import Pulse, find_pulse, has_sharp_ends, periodic_pulse
@@ -34,7 +34,7 @@ class Sighting:
 def sight_recording(recording: Recording) -> Sighting:
     """Looks where the recording is loudest."""
     for size in _EXCERPT_SAMPLES:
-        samples = loudest_excerpt(recording, size)
+        samples = next(excerpts(recording, size))
         sighting = sight_pulses(samples)
         if sighting.repetition or len(samples) < size:
             break

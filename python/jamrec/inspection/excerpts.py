@@ -21,27 +21,21 @@ def spread_blocks(recording: Recording, blocks: int, size: int) -> Iterator[tupl
     recording.seek(0)
 
 
-def loudest_excerpt(recording: Recording, size: int) -> np.ndarray:
-    """Unbroken samples from where the file is loudest, for a radar that was not always on.
+def excerpts(recording: Recording, size: int) -> Iterator[np.ndarray]:
+    """Unbroken samples from where the file is loudest, for a radar that was not always on. Then,
+    if there is more, from where it is quietest and so least likely to be jammed.
 
     A pipe gives its first samples, and only once they have been read.
     """
     if recording.length is None:
-        return tidied(recording.head[:size])
-    powers = _powers(recording, size)
+        yield tidied(recording.head[:size])
+        return
+    probe = min(size, 2**15)
+    powers = {at: float(np.var(tidied(block))) for at, block in spread_blocks(recording, 24, probe)}
     loud = 0.5 * max(powers.values())
-    return _excerpt(recording, next(at for at, power in powers.items() if power >= loud), size)
-
-
-def quietest_excerpt(recording: Recording, size: int) -> np.ndarray:
-    """Unbroken samples from where a file is least likely to be jammed."""
-    powers = _powers(recording, size)
-    return _excerpt(recording, min(powers, key=powers.__getitem__), size)
-
-
-def _powers(recording: Recording, size: int) -> dict[int, float]:
-    blocks = spread_blocks(recording, 24, min(size, 2**15))
-    return {at: float(np.var(tidied(block))) for at, block in blocks}
+    yield _excerpt(recording, next(at for at, power in powers.items() if power >= loud), size)
+    if recording.length > size:
+        yield _excerpt(recording, min(powers, key=powers.__getitem__), size)
 
 
 def _excerpt(recording: Recording, centre: int, size: int) -> np.ndarray:

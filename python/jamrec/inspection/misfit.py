@@ -8,7 +8,7 @@ from ..radar import Radar
 from ..recordings import Recording
 from ..units import si
 from .estimate import lone_pulse
-from .excerpts import loudest_excerpt, quietest_excerpt
+from .excerpts import excerpts
 from .leakage import MAX_DRIFT
 from .matching import chirp_slope, holds_own_pulse, own_pulse
 from .repetition import Autocorrelation, Repetition, common_pulse
@@ -24,9 +24,8 @@ def describe_misfit(recording: Recording) -> str | None:
     """One line if pulses are visible and are not the profile's, else None."""
     radar = recording.radar
     size = int(np.clip(_EXCERPT_PULSES * radar.stride, *_EXCERPT_SAMPLES))
-    differences = _differences(loudest_excerpt(recording, size), radar)
-    if differences is None and (recording.length or 0) > size:  # noise jamming is loudest
-        differences = _differences(quietest_excerpt(recording, size), radar)
+    seen = (_differences(samples, radar) for samples in excerpts(recording, size))
+    differences = next((each for each in seen if each is not None), None)
     if not differences:
         return None
     return (

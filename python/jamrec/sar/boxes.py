@@ -7,6 +7,8 @@ import numpy as np
 from .tidying import repeats_rows
 from .windows import WINDOW_SIDE, amplitude, is_smooth
 
+_MOST_ENLARGED = 4
+
 
 @dataclass(frozen=True)
 class Box:
@@ -24,7 +26,9 @@ class Box:
 
     def cut(self, scene: np.ndarray) -> np.ndarray:
         """The target with a window's worth of background: more pixels, in an enlarged scene."""
-        return scene[self.surroundings(scene.shape, WINDOW_SIDE * self.enlargement(scene))]
+        roomy = min(self.right - self.left, self.bottom - self.top) >= _MOST_ENLARGED * WINDOW_SIDE
+        scale = 1 if roomy else self.enlargement(scene)
+        return scene[self.surroundings(scene.shape, scale * WINDOW_SIDE)]
 
     def enlargement(self, scene: np.ndarray) -> int:
         """How many times finer the pixels here are than they need be: 1, 2 or 4."""
@@ -34,7 +38,7 @@ class Box:
                 repeats_rows(chip) or is_smooth(amplitude(chip))
             ):
                 return scale
-        return 4
+        return _MOST_ENLARGED
 
     def surroundings(self, shape: tuple[int, ...], least: int = WINDOW_SIDE) -> tuple[slice, slice]:
         """The box within an image of `shape`, grown to at least so many pixels a side."""

@@ -71,7 +71,8 @@ def detect(
 
 def detect_checked(path: Path, scene: np.ndarray, threshold_db: float) -> list[Box]:
     """Refuses an image in which CFAR, a test of ratios, would miss targets without a word."""
-    sample = _sample(scene)
+    row_step, column_step = _sampling_steps(scene)
+    sample = amplitude(scene[::row_step, ::column_step])
     if np.median(sample) < 0 and not in_decibels(sample):
         raise InputError(f"{path}: mostly negative; save it with black at zero, or give --boxes")
     step = _enlargement(scene)
@@ -99,9 +100,8 @@ def _enlarged(box: Box, step: int, shape: tuple[int, ...]) -> Box:
     return Box(left, top, min(right, shape[1]), min(bottom, shape[0]))
 
 
-def _sample(scene: np.ndarray) -> np.ndarray:
-    row_step, column_step = (max(length // _SAMPLE_SIDE, 1) for length in scene.shape)
-    return amplitude(scene[::row_step, ::column_step])
+def _sampling_steps(scene: np.ndarray) -> list[int]:
+    return [max(length // _SAMPLE_SIDE, 1) for length in scene.shape]
 
 
 def _headroom_db(sample: np.ndarray) -> float:
@@ -115,7 +115,7 @@ def _headroom_db(sample: np.ndarray) -> float:
 
 def _lean(scene: np.ndarray) -> float:
     """Of three nearby pixels, the share of their spread that lies above the middle one."""
-    row_step, column_step = (max(length // _SAMPLE_SIDE, 1) for length in scene.shape)
+    row_step, column_step = _sampling_steps(scene)
     span = scene.shape[1] - 2 * _LEAN_STEP_PX
     starts = range(0, 3 * _LEAN_STEP_PX, _LEAN_STEP_PX)
     triples = amplitude(

@@ -48,10 +48,9 @@ def _as_grey(picture: Image.Image) -> np.ndarray:
     """A colour map such as viridis has no black. A rainbow's brightness is not the echo's."""
     grey = np.asarray(picture.convert("L"))
     sample = picture.resize((_SAMPLE_SIDE,) * 2, Image.Resampling.NEAREST).convert("RGB")
-    colours = np.asarray(sample, int)
-    if np.mean(np.ptp(colours, axis=2) > _VIVID) < 0.9:
+    red, green, blue = colours = np.array(sample.split(), np.int16)
+    if np.mean(np.ptp(colours, axis=0) > _VIVID) < 0.9:
         return grey
-    red, green, blue = colours.T
     if (red - np.maximum(green, blue) > 2 * _VIVID).any() and (green - red > 2 * _VIVID).any():
         raise ValueError("drawn in a rainbow of colours; save it in grey")
     return grey - grey.min()

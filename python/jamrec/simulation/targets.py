@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .._sim import phasor
-from ..labels import DENSE_COPIES
+from ..labels import COMPARABLE_DB, DENSE_COPIES
 from .canvas import Canvas, Path
 from .dice import Rng, any_phase, chance, from_db, log_uniform, pick, to_db, weighted, whole, within
 from .noise import white
@@ -17,7 +17,6 @@ from .waveform import superpose
 EXTENT = 0.1
 #: More returns than this, in one Doppler bin and of about one strength, are dense false targets.
 MOST_COMPARABLE = DENSE_COPIES - 1
-_COMPARABLE_DB = 9.0
 _SNRS_DB = {(-25.0, -5.0): 3, (-5.0, 20.0): 5, (20.0, 45.0): 1.5}
 
 
@@ -123,4 +122,4 @@ def draw_targets(rng: Rng, canvas: Canvas, count: int, beside: Sequence[Echo] = 
 def _comparable(one: Echo, other: Echo, pulses: int) -> bool:
     bins = abs(math.remainder(one.path.doppler - other.path.doppler, 1)) * pulses
     together = bins < 1.5 or one.motion == other.motion == "pulse"
-    return together and abs(to_db(one.power) - to_db(other.power)) < _COMPARABLE_DB
+    return together and abs(to_db(one.power) - to_db(other.power)) < COMPARABLE_DB

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..labels import DENSE_COPIES
+from ..labels import COMPARABLE_DB, DENSE_COPIES
 from ..radar import Radar
 
 # Peaks of clutter and of noise stand less far over their surroundings.
 POINT_CONTRAST_DB = 18.0
-_COMPARABLE_DB = 9.0
 
 
 def are_fixed(returns: np.ndarray, radar: Radar) -> np.ndarray:
@@ -21,7 +20,7 @@ def only_the_known(returns: np.ndarray, radar: Radar, known: int) -> bool:
     """Whether `known` fixed reflectors are all that could pass for dense false targets in a CPI."""
     fixed = are_fixed(returns, radar)
     levels_db = returns[fixed, 3]  # strongest first
-    alike = levels_db[: 1 - DENSE_COPIES] - levels_db[DENSE_COPIES - 1 :] < _COMPARABLE_DB
+    alike = levels_db[: 1 - DENSE_COPIES] - levels_db[DENSE_COPIES - 1 :] < COMPARABLE_DB
     if known < DENSE_COPIES or len(levels_db) >= known + DENSE_COPIES - 1 or not alike.any():
         return False
     # Of weak copies, not all are detected.
