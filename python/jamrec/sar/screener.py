@@ -70,9 +70,20 @@ class Screener:
             for reads, path in DEFAULT_MODELS.items()
         }
 
+    def _amplitude_log_odds(self, windows: Sequence[np.ndarray]) -> np.ndarray:
+        """Smoothing costs evidence, so only a suspect with a moiré gets a second look."""
+        model = self._models["amplitude"]
+        log_odds = model.log_odds(windows)
+        if suspects := np.flatnonzero(log_odds > 0).tolist():
+            from .moire import has_moire, without_moire  # SciPy is slow to import
+
+            again = [n for n in suspects if has_moire(windows[n])]
+            log_odds[again] = model.log_odds([without_moire(windows[n]) for n in again])
+        return log_odds
+
     def false_chances(self, windows: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
         """The probability that each `phased_window`'s target is false."""
-        log_odds = self._models["amplitude"].log_odds([np.abs(each) for each in windows])
+        log_odds = self._amplitude_log_odds([np.abs(each) for each in windows])
         # The two models know different forgeries, so either may convict.
         phased = [n for n, each in enumerate(windows) if _suits_phase_model(each)]
         parts = [np.ascontiguousarray(windows[n], np.complex64).view(np.float32) for n in phased]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from scipy import ndimage
 
 from ..windows import crop, target_centre, unit_range
 from .aperture import Aperture, sensor_bands
@@ -56,6 +57,16 @@ def transfer_pair(chip: np.ndarray, rng: np.random.Generator) -> Pair:
     errors_rad = rng.permutation([0, rng.uniform(np.pi / 2, 2 * np.pi)])
     apertures = Aperture(first, 1, errors_rad[0]), Aperture(second, 1, errors_rad[1])
     return chip, _EIGHT_BITS.render(forge(chip, Forgery(apertures), rng))
+
+
+def geocoded_pair(chip: np.ndarray, rng: np.random.Generator, order: int) -> Pair:
+    """A `transfer_pair` turned by any angle, with a spline of that order."""
+    angle = rng.uniform(0, 90)
+    true, false = (
+        ndimage.rotate(each, angle, reshape=False, order=order, mode="reflect").clip(0)
+        for each in transfer_pair(chip, rng)
+    )
+    return _stored(_EIGHT_BITS, true, false)
 
 
 def training_pair(chip: np.ndarray, rng: np.random.Generator) -> Pair:

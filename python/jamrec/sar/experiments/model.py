@@ -1,13 +1,14 @@
 """Scores of a trained screening model on test chips and on RADARSAT-1, without PyTorch."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from ..boxes import Box
-from ..chips.pairs import transfer_pair
+from ..chips.pairs import geocoded_pair, transfer_pair
 from ..detection import detect
 from ..echoes.deception import Jammer, Mismatch, plant
 from ..screener import Screener
@@ -24,6 +25,7 @@ _BERTHS = [(row, column) for row in (700, 960, 1090) for column in (680, 1020, 1
 _REACHES_M = (200, 1000), (1000, 2500)  # from the jammer, along the track
 _ROUNDS = 5
 _COHERENT_PAIRS = 2000
+_SPLINE_ORDERS = {"nearest": 0, "bilinear": 1, "cubic": 3}
 
 
 def false_ships(
@@ -94,13 +96,17 @@ def tables(data: Path, screener: Screener, workers: int) -> Iterator[Table]:
 
     sets = [PairSet(data, transfer_pair, (sensor,), "test") for sensor in copies]
     sets.append(PairSet(data, transfer_pair, ("aircraft",), "unseen"))
+    names = [*copies, "Boeings"]
+    for sensor, (kernel, order) in product(copies, _SPLINE_ORDERS.items()):
+        sets.append(PairSet(data, partial(geocoded_pair, order=order), (sensor,), "test"))
+        names.append(f"{sensor}, rotated: {kernel}")
     results = verdicts([(each, each.per_chip(1)) for each in sets])
     yield Table(
         "Chips as measured, and their forgeries (%)",
         ["Chips", "Pairs", "True kept", "False caught"],
         [
             [name, len(result), *map(percent, kept_and_caught(result))]
-            for name, result in zip([*copies, "Boeings"], results, strict=True)
+            for name, result in zip(names, results, strict=True)
         ],
     )
     yield _coherent_table(screener)
