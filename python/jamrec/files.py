@@ -25,6 +25,13 @@ def visible_files(folder: Path, seen: set[Path] | None = None) -> Iterator[Path]
             yield from visible_files(path, seen)
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+
+
 def check_writable(
     path: str | os.PathLike[str],
     overwrite: bool = True,

@@ -6,7 +6,6 @@ import numpy as np
 
 FAILURE_TAG = "source_failure"
 LOST_TAG = "lost_samples"
-PULSE_TAG = "tx_pulse"
 RESULT_TAG = "jamrec"
 
 

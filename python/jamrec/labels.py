@@ -1,5 +1,7 @@
 """The names of the jamming types, in the order of a model's outputs."""
 
+from collections import Counter
+
 NOISE_TYPES = ("SN", "NP", "NC")
 REPEATER_TYPES = ("DFT", "ISDR", "ISRR", "CI", "SMSP", "COMB")
 PULL_OFF_TYPES = ("RGPO", "VGPO", "RVGPO")
@@ -12,3 +14,7 @@ UNKNOWN = "unknown"
 DENSE_COPIES = 4
 #: Returns closer in strength than this may pass for like ones.
 COMPARABLE_DB = 9.0
+
+
+def tally(counts: Counter[str]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts.most_common())

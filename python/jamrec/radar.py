@@ -11,6 +11,7 @@ import numpy as np
 
 from .errors import InputError
 
+LIGHT_MPS = 299_792_458.0
 MAX_PULSES = 8192
 MAX_STRIDE = 2**22
 MAX_CPI_SAMPLES = 2**25
@@ -80,6 +81,12 @@ class Radar:
     def cpi_samples(self) -> int:
         """Contiguous samples that one CPI reads."""
         return math.floor(self.pulses * self.stride + _ROUNDING_SAMPLES)
+
+    def first_cpi(self, pulse: float | None = None) -> float:
+        """Where a stream's CPIs begin, from -0.5 on, if one begins at `pulse` or `first_pulse`."""
+        if pulse is None:
+            pulse = self.first_pulse or 0.0
+        return (pulse + 0.5) % (self.pulses * self.stride) - 0.5
 
     def native(self) -> Any:
         """The same radar as the C++ kernels take it."""

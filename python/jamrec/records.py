@@ -53,6 +53,11 @@ def target(file: str, label: str, confidence: float, **facts: Any) -> Record:
     return build("target", file=file, label=label, confidence=confidence, **facts)
 
 
+def printable(text: object) -> str:
+    """JSON cannot hold the bytes of a file name that is not UTF-8."""
+    return str(text).encode(errors="backslashreplace").decode()
+
+
 def decibels(value: float) -> float | None:
     """To a tenth, or None for NaN."""
     return None if math.isnan(value) else round(value, 1)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -17,6 +16,7 @@ from .model.classifier import Classifier, model_path
 from .model.validity import outside
 from .radar import Radar
 from .records import Record
+from .terminal import notify
 from .verdict import FRAME, Background, Judge
 
 ModelChoice = str | os.PathLike[str] | Classifier | None
@@ -73,7 +73,7 @@ def print_warnings(batch: Batch) -> None:
     """Those of any `start` record."""
     for record in batch.records:
         for warning in record.get("warnings", ()):
-            print(f"jamrec: results may be poor: {warning}", file=sys.stderr)
+            notify(f"results may be poor: {warning}")
 
 
 class Session:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from gnuradio.jamrec.cli.main import main
+from gnuradio.jamrec.evaluation.annotated import labelled_cpis, open_with_profile
 from gnuradio.jamrec.radar import Radar
 from gnuradio.jamrec.recordings.folders import find_annotated
 from gnuradio.jamrec.simulation.scenarios import scenario
@@ -128,3 +129,49 @@ def test_cached_examples_go_with_the_samples_and_the_profile(changed):
 def test_compressed_archives_in_a_folder_are_found():
     Path("a.sigmf.gz").touch()
     assert find_annotated([Path()]) == [Path("a.sigmf.gz")]
+
+
+@pytest.mark.parametrize("first_pulse", [None, 5 * CPI_SAMPLES + 250.25])
+@pytest.mark.parametrize(
+    "captures",
+    [
+        [],
+        [{"core:sample_start": 48_000, "core:global_index": 48_000, "core:frequency": 2e9}],
+        [{"core:sample_start": 64_000, "core:global_index": 64_000, "core:frequency": 2e9}],
+        [{"core:sample_start": 48_000, "core:global_index": 53_000}],
+        [
+            {"core:sample_start": 40_000, "core:global_index": 40_000, "core:frequency": 2e9},
+            {"core:sample_start": 50_000, "core:global_index": 7},
+        ],
+    ],
+    ids=["unbroken", "retune", "retune between CPIs", "gap", "retune, then unknown gap"],
+)
+def test_the_cpis_that_are_scored_are_those_of_a_replay(captures, first_pulse, capfd):
+    Path("radar.toml").write_text(PROFILE + (f"first_pulse = {first_pulse}" if first_pulse else ""))
+    samples("DFT").tofile("a.sigmf-data")
+    opening = {"core:sample_start": 0, "core:global_index": 0, "core:frequency": 1e9}
+    metadata = {
+        "global": {"core:datatype": "cf32_le", "core:sample_rate": 2e6, "core:version": "1.2.0"},
+        "captures": [opening, *captures],
+        "annotations": [{"core:sample_start": 0, "core:label": "DFT"}],
+    }
+    metadata["annotations"][0]["core:sample_count"] = CPIS * CPI_SAMPLES
+    Path("a.sigmf-meta").write_text(json.dumps(metadata))
+    assert jamrec("replay a.sigmf-meta --json") == 0
+    found = map(json.loads, capfd.readouterr().out.splitlines())
+    starts = [record["sample_start"] for record in found if record["type"] == "cpi"]
+    with open_with_profile(Path("a.sigmf-meta"), None) as recording:
+        assert [cpi.start for cpi in labelled_cpis(recording)] == starts
+    assert score(capfd)[1] == len(starts)
+
+
+def test_a_share_of_recordings_is_refused(capfd):
+    assert jamrec("evaluate --recordings . --quick") == 2
+    assert "scored whole" in capfd.readouterr().err
+
+
+def test_a_file_name_cannot_forge_a_line(capfd):
+    name = "a\x1b[2J\nforged.cf32"
+    samples("clean").tofile(name)
+    assert main(["replay", name, "--radar", "radar.toml"]) == 0
+    assert capfd.readouterr().out.startswith("a\\x1b[2J\\nforged.cf32\n")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import zmq
 from gnuradio.jamrec import records
-from gnuradio.jamrec.live.narration import plain
+from gnuradio.jamrec.live.narration import short_line
 from gnuradio.jamrec.live.receiver_state import ReceiverState
 from hypothesis import given
 from hypothesis import strategies as st
@@ -81,7 +81,7 @@ VALUES = st.none() | st.text(max_size=5) | st.floats() | st.lists(st.integers(0,
 def test_no_malformed_record_ends_the_watch(kind, facts):
     receiver = ReceiverState("here", 4, 0.0)
     lines = [*hear(receiver, records.build(kind, **facts)), receiver.summary()]
-    assert all(plain(line).isprintable() for line in lines)
+    assert all(short_line(line).isprintable() for line in lines)
 
 
 def test_the_command_follows_two_receivers_and_reports_the_dead_one():
@@ -95,9 +95,10 @@ def test_the_command_follows_two_receivers_and_reports_the_dead_one():
         watch = subprocess.Popen(
             [*command, "--timeout", "0.5", "--until-end"], stdout=subprocess.PIPE, text=True
         )
-        for socket, last in ((tidy, records.end(**COUNTS)), (dying, heartbeat(1))):
+        forged = CPI | {"label": "ISRR\x1b[2J\nforged"}
+        for socket, sent in ((tidy, [records.end(**COUNTS)]), (dying, [forged, heartbeat(1)])):
             socket.recv()
-            for record in (CPI | {"label": "ISRR\x1b[2J\nforged"}, last):
+            for record in sent:
                 socket.send_multipart([record["type"].encode(), records.encode(record)])
         output, _ = watch.communicate()
     assert watch.returncode == 1

@@ -2,7 +2,8 @@
 
 import numpy as np
 from gnuradio.jamrec import Radar
-from gnuradio.jamrec.sar.echoes.geometry import SPEED_OF_LIGHT_MPS, Geometry, Grid
+from gnuradio.jamrec.radar import LIGHT_MPS
+from gnuradio.jamrec.sar.echoes.geometry import Geometry, Grid
 
 RADAR = Radar(
     sample_rate=60e6,
@@ -36,7 +37,7 @@ def echoes_of(points, radar=RADAR, geometry=GEOMETRY, pulses=PULSES, noise=0.0):
         centre_m = grid.range_m(column)
         along_m = since * grid.row_m - centre_m * grid.squint_sine
         range_m = np.hypot(centre_m * grid.squint_cosine, along_m)
-        delay_s = 2 * (range_m - geometry.near_range_m) / SPEED_OF_LIGHT_MPS
+        delay_s = 2 * (range_m - geometry.near_range_m) / LIGHT_MPS
         time_s = np.arange(grid.columns) / radar.rate - delay_s - radar.pulse_width / 2
         lit = np.abs(since) < 0.4 * grid.aperture_pulses(column)
         phase = np.pi * time_s * (slope * time_s + 2 * radar.offset)

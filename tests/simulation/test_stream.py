@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from gnuradio.jamrec.radar import Radar
+from gnuradio.jamrec.radar import LIGHT_MPS, Radar
 from gnuradio.jamrec.simulation.scenarios import SCENARIOS, scenario
-from gnuradio.jamrec.simulation.stream import LIGHT_MPS, PullOff, SceneStream, Target
+from gnuradio.jamrec.simulation.stream import PullOff, SceneStream, Target
 from gnuradio.jamrec.simulation.waveform import transmitted
 
 RADAR = Radar(sample_rate=1e7, bandwidth=5e6, pulse_width=2e-5, pri=2e-4, pulses=32, carrier=3e9)

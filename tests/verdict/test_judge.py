@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from gnuradio.jamrec import records, views
 from gnuradio.jamrec.labels import TYPES
-from gnuradio.jamrec.simulation.stream import LIGHT_MPS, PullOff, SceneStream, Target
+from gnuradio.jamrec.radar import LIGHT_MPS
+from gnuradio.jamrec.simulation.stream import PullOff, SceneStream, Target
 from gnuradio.jamrec.verdict import Judge, make_frames
 from verdict.rig import LAYOUT, RADAR, description, items, judged, only, says
 

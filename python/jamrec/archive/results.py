@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import atomic_write
+from ..files import atomic_write, make_folder
 from ..model.classifier import model_path
 from ..profile import format_profile
 from ..recordings.folders import Stamps, data_file, stamps
@@ -26,10 +26,7 @@ class ResultFolder:
     """
 
     def __init__(self, folder: Path, settings: Settings) -> None:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot keep results in {folder}: {error.strerror}") from None
+        make_folder(folder)
         self._folder, self._settings = folder, settings
         self._key = _settings_key(settings)
 

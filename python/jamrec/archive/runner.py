@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from .. import records
 from ..recordings.folders import Stamps, stamps
-from ..replay.pipeline import printable
+from ..records import printable
 from ..session import Batch
 from .job import Outcome, Settings
 from .results import ResultFolder

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from types import SimpleNamespace
@@ -13,6 +12,8 @@ import numpy as np
 from gnuradio import gr
 
 from ..errors import InputError, RunError
+from ..records import printable
+from ..terminal import notify
 
 DONE = -1  # gr.WORK_DONE cannot be returned from Python.
 _RECORD_CHUNK_BYTES = 1 << 18
@@ -29,13 +30,8 @@ def describe(error: Exception) -> str:
     return printable(error if expected else f"{type(error).__name__}: {error}")
 
 
-def printable(text: object) -> str:
-    """JSON cannot hold the bytes of a file name that is not UTF-8."""
-    return str(text).encode(errors="backslashreplace").decode()
-
-
 def report(error: Exception) -> None:
-    print(f"jamrec: the flowgraph failed: {describe(error)}", file=sys.stderr)
+    notify(f"the flowgraph failed: {describe(error)}")
 
 
 def _array_at(capsule: object, item: np.dtype, count: int) -> np.ndarray:

@@ -10,7 +10,6 @@ from gnuradio import blocks, gr
 from .. import views
 from ..errors import InputError, RunError
 from ..radar import Radar
-from ..records import Record
 from ..session import BackgroundChoice, Batch, ModelChoice, load_background, load_classifier
 from .adf import FRAMES, VIEWS, adf_verdict
 from .base import GuardedBlock, describe
@@ -78,11 +77,6 @@ class recognition_chain(gr.hier_block2):
         """`callback` runs on the verdict's thread. If it raises, the run fails."""
         self._verdict.subscribe(callback)
 
-    def publish(self, record: Record) -> None:
-        """Adds a record to those that ZMQ and the subscribers get. Any thread may call this."""
-        if not self.finished.is_set():
-            self._verdict.publish(Batch([record]))
-
     def fail(self, message: str) -> None:
         """Ends the run with an `error` record."""
         self._verdict.abort(RunError(message))
@@ -103,6 +97,13 @@ class recognition_chain(gr.hier_block2):
     @property
     def failure(self) -> str | None:
         return None if self.error is None else describe(self.error)
+
+    def raise_failure(self) -> None:
+        """If the run failed: as it is for bad input or a closed pipe, else as a `RunError`."""
+        if isinstance(self.error, InputError | BrokenPipeError):
+            raise self.error
+        if self.error is not None:
+            raise RunError(self.failure) from self.error
 
     def _add_tagger(self, radar: Radar, live: bool, first_sample: int) -> GuardedBlock:
         from .tagger import iq_tagger

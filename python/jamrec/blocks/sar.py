@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,6 +15,7 @@ from ..sar.echoes.geometry import Geometry
 from ..sar.phase import phased_window
 from ..sar.screener import Screener
 from ..sar.windows import MIN_CHIP_SIDE, WINDOW_SIDE
+from ..terminal import notify
 from .base import Buffers, GuardedBlock, RecordWriter
 
 _WINDOW = (np.complex64, WINDOW_SIDE**2)
@@ -61,7 +61,7 @@ class _FrameBlock(GuardedBlock):
 
     def stop(self) -> bool:
         if self._filled:
-            print(f"jamrec: {self.name()}: {self._filled} samples left over", file=sys.stderr)
+            notify(f"{self.name()}: {self._filled} samples left over")
         self._filled = 0
         return super().stop()
 

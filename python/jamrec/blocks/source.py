@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections import deque
 from typing import Any
 
@@ -14,6 +13,7 @@ from ..errors import InputError
 from ..framing import FAILURE_TAG, LOST_TAG
 from ..inspection.misfit import describe_misfit
 from ..recordings import Recording, open_recording
+from ..terminal import notify
 from .base import DONE, Buffers, GuardedBlock, describe
 from .to_pmt import time_to_pmt
 
@@ -37,7 +37,7 @@ class recording_source(GuardedBlock):
             recording = open_recording(recording, **options)
             misfit = describe_misfit(recording) if radar else None
             for note in filter(None, (*recording.notes, misfit)):
-                print(f"jamrec: {note}", file=sys.stderr)
+                notify(note)
         self.recording = recording
         self._segments = deque(recording.segments)
         self.set_min_output_buffer(0, _LEAST_BUFFERED_SAMPLES)

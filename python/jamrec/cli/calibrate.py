@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import sys
 from collections import Counter
 
 import numpy as np
@@ -15,6 +14,7 @@ from ..recognizer import Recognizer
 from ..recordings import Recording
 from ..recordings.folders import files_of
 from ..recordings.stored import read_buffer
+from ..terminal import notify
 from ..verdict.background import FLOOR, POWER, Background
 from ..verdict.learning import OUTLIER_DB, BackgroundLearner
 from ..verdict.rises import margin_db
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     if label := _standing_label(first_cpis, recording.radar, background):
         notes.append(f"against this background its own start is {label}: is the recording clean?")
     for note in notes:
-        print(f"jamrec: {note}", file=sys.stderr)
+        notify(note)
     print(_summary(background, recording.radar))
     return 0
 

@@ -15,7 +15,7 @@ from ..radar import Radar
 from ..simulation import TEST_SEED, VALIDATION_SEED
 from ..verdict import Background
 from ..verdict.settings import VOTES
-from .options import add_radar_argument
+from .options import add_data_argument, add_radar_argument
 from .quantities import positive, whole_number
 
 REPORT_VERSION = 1
@@ -73,13 +73,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"--size {_QUICK_SIZE}",
     )
     add("--split", choices=_SEEDS, default="test", help="validation, when choosing between models")
-    add(
-        "--data",
-        type=Path,
-        metavar="FOLDER",
-        default=os.environ.get("JAMREC_DATA", "../shared/data"),
-        help="outside data for the real suite (default: $JAMREC_DATA)",
-    )
+    add_data_argument(parser)
     add(
         "--workers",
         type=whole_number(1),
@@ -98,13 +92,16 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.background and not args.recordings:
         raise InputError("--background goes with --recordings: the suites learn their own")
+    if args.size != 1 and args.recordings and not args.suite:
+        raise InputError("--recordings are scored whole: --size and --quick go with --suite")
     load_model(args.model)
     radar = Radar.load(args.radar) if args.radar else None
     setup = Setup(args.model, args.size, _SEEDS[args.split], args.workers, args.vote, radar)
     for name, suite in _chosen(args).items():
         figures = suite(setup)
         if args.json:
-            run_facts = {"model": args.model or "default", "split": args.split, "size": args.size}
+            size = 1.0 if name == "recordings" else args.size
+            run_facts = {"model": args.model or "default", "split": args.split, "size": size}
             print(
                 json.dumps({"version": REPORT_VERSION, "suite": name, **run_facts, **figures}),
                 flush=True,

@@ -8,13 +8,13 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from ..blocks.chain import recognition_chain
-from ..errors import InputError, RunError
 from ..live.capture import Capture
-from ..live.narration import narrate, plain
+from ..live.narration import narrate, short_line
 from ..live.session import LiveSession
 from ..live.signals import stop_requests
 from ..publisher import Publisher
 from ..session import Batch, load_background, load_classifier, print_warnings
+from ..terminal import notify
 from . import chain_options
 from .quantities import non_negative, positive, whole_number
 from .radio_options import add_radio_arguments, load_radar, open_radio
@@ -70,18 +70,15 @@ def run(args: argparse.Namespace) -> int:
         chain.subscribe(print_warnings)
         if args.capture is not None:
             cap_bytes = args.capture_limit * 1e6
-            capture = Capture(args.capture, radar, args.capture_cpis, cap_bytes, _notify)
+            capture = Capture(args.capture, radar, args.capture_cpis, cap_bytes, notify)
             session.tap(stack.enter_context(capture).history)
             chain.subscribe(capture.note)
         if publisher is not None and args.wait_for_subscriber:
-            _notify(f"waiting for a subscriber on {publisher.address}")
+            notify(f"waiting for a subscriber on {publisher.address}")
             publisher.wait_for_subscriber()
         with stop_requests() as stop_requested:
             session.run(stop_requested, args.watchdog or math.inf, args.duration or math.inf)
-    if isinstance(chain.error, InputError | BrokenPipeError):
-        raise chain.error
-    if chain.error is not None:
-        raise RunError(chain.failure) from chain.error
+    chain.raise_failure()
     return 0
 
 
@@ -94,8 +91,4 @@ def _print_news(batch: Batch) -> None:
     for record in batch.records:
         # The command itself reports a failure, on stderr.
         if record["type"] != "error" and (news := narrate(record)):
-            print(time.strftime("%H:%M:%S"), plain(news), sep="  ", flush=True)
-
-
-def _notify(message: str) -> None:
-    print(f"jamrec: {message}", file=sys.stderr)
+            print(time.strftime("%H:%M:%S"), short_line(news), sep="  ", flush=True)

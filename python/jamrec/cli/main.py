@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from .. import __version__
 from ..errors import InputError, RunError
+from ..terminal import notify
 
 _GRACE_S = 5
 
@@ -82,5 +83,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _fail(error: Exception, status: int) -> int:
-    print("jamrec:", *str(error).splitlines(), file=sys.stderr)
+    notify(error)
     return status

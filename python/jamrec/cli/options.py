@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from pathlib import Path
 from typing import Any
 
 from ..radar import Radar
@@ -41,6 +42,16 @@ _RECORDING_OPTIONS: dict[str, dict[str, Any]] = {
 def add_radar_argument(parser: argparse.ArgumentParser, required: bool = True) -> None:
     """Adds --radar; its value is a path for `Radar.load`."""
     parser.add_argument("--radar", required=required, metavar="R.toml", help="the radar's profile")
+
+
+def add_data_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        type=Path,
+        metavar="DIR",
+        default=os.environ.get("JAMREC_DATA", "../shared/data"),
+        help="measured data, in iq/ and sar/; default: $JAMREC_DATA, or else ../shared/data",
+    )
 
 
 def add_recording_arguments(parser: argparse.ArgumentParser) -> None:

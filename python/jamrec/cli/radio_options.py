@@ -2,11 +2,11 @@
 
 import argparse
 import dataclasses
-import sys
 
 from ..errors import InputError
 from ..live.radio import Radio, Tuning, at_delivered_rate
 from ..radar import Radar
+from ..terminal import notify
 from .options import add_radar_argument
 from .quantities import finite, positive, whole_number
 
@@ -64,10 +64,9 @@ def open_radio(args: argparse.Namespace, radar: Radar) -> tuple[Radio, Radar]:
     radio = _open_hardware(args, _tuning(args, radar))
     delivered = at_delivered_rate(radar, radio.sample_rate)
     if delivered is not radar:
-        print(
-            f"jamrec: the {radio.name} runs at {radio.sample_rate:.9g} S/s, not "
-            f"{radar.rate:.9g}; using its rate",
-            file=sys.stderr,
+        notify(
+            f"the {radio.name} runs at {radio.sample_rate:.9g} S/s, not "
+            f"{radar.rate:.9g}; using its rate"
         )
     return radio, delivered
 

@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +13,7 @@ from ..radar import Radar
 from ..recordings import Recording, find_recordings
 from ..report import page
 from ..session import Batch
+from ..terminal import notify
 from . import chain_options, options
 
 if TYPE_CHECKING:
@@ -128,4 +128,4 @@ def _workers(args: argparse.Namespace, recordings: int) -> "Workers":
 
 def _say(*lines: str) -> None:
     for line in lines:
-        print("jamrec:", *line.splitlines(), file=sys.stderr)
+        notify(line)

@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import atomic_write
+from ..files import atomic_write, make_folder
 from ..model.classifier import WEIGHTS, load_model
 from ..model.runtime import pick_device, require_training_extra
 from .quantities import whole_number
@@ -41,14 +41,11 @@ def run(args: argparse.Namespace) -> int:
     for path in (args.output / name for part in parts for name in _FILES[part]):
         if path.exists() and not args.overwrite:
             raise InputError(f"{path} exists: choose another folder with -o, or add --overwrite")
-    require_training_extra("jamrec reproduce", "matplotlib")
+    require_training_extra("jamrec reproduce", matplotlib="matplotlib")
     from ..training import team
 
     args.workers = args.workers or team.cores()
-    try:
-        args.output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {args.output}: {error.strerror}") from error
+    make_folder(args.output)
     for part in parts:
         report, text, *pictures = {"recognition": _recognition, "ablations": _ablations}[part](args)
         report = {"version": REPORT_VERSION, "cpis_per_type_and_jnr": args.cpis, **report}

@@ -3,13 +3,13 @@
 import argparse
 import shlex
 import shutil
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from tqdm import tqdm
 
 from ..errors import InputError
+from ..files import make_folder
 from ..labels import TYPES
 from ..radar import Radar
 from ..simulation import MIXES, draw
@@ -17,6 +17,7 @@ from ..simulation.export import write_example, write_stream
 from ..simulation.radars import RAJ_RADAR
 from ..simulation.scenarios import SCENARIOS, scenario
 from ..simulation.stream import Spell
+from ..terminal import notify
 from .options import add_radar_argument
 from .quantities import finite, whole_number
 
@@ -91,7 +92,7 @@ def _write_scenario(args: argparse.Namespace, radar: Radar) -> None:
     jnr_db = _TOUR_JNR_DB if args.jnr is None else args.jnr
     stream = scenario(args.scenario, radar, args.seed, args.busy, jnr_db=jnr_db)
     if args.jnr is not None and not any(isinstance(each, Spell) for each in stream.jamming):
-        print(f"jamrec: --jnr has no effect on the scenario {args.scenario}", file=sys.stderr)
+        notify(f"--jnr has no effect on the scenario {args.scenario}")
     count = args.cpis or stream.period_cpis or _USUAL_CPIS
     _check_space(args.output, count * radar.cpi_samples)
     profile = write_stream(args.output, radar, map(stream.cpi, _progress(count)), args.overwrite)
@@ -102,10 +103,7 @@ def _write_scenario(args: argparse.Namespace, radar: Radar) -> None:
 def _write_mix(args: argparse.Namespace, radar: Radar | None) -> None:
     count = args.cpis or _USUAL_CPIS
     _check_space(args.output, count * (radar or RAJ_RADAR).cpi_samples)
-    try:
-        args.output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {args.output}: {error.strerror}") from None
+    make_folder(args.output)
     for index in _progress(count):
         example = draw(args.mix, args.seed, index, radar, label=args.type, jnr_db=args.jnr)
         write_example(args.output / f"{args.mix}-{args.seed}-{index:06d}", example, args.overwrite)

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import zmq
 from tqdm import tqdm
 
-from ..live.narration import plain
+from ..live.narration import short_line
 from ..live.receiver_state import ReceiverState
 from ..live.signals import stop_requests
 from ..live.subscriber import subscribe
@@ -50,9 +50,11 @@ def run(args: argparse.Namespace) -> int:
         rows = [stack.enter_context(_status_row(index)) for index in range(len(receivers))]
         while not stop_requested():
             for address, news in _listen(receivers, REFRESH_S):
-                tqdm.write(plain(f"{time.strftime('%H:%M:%S')}  {address:<{width}}  {news}"))
+                tqdm.write(short_line(f"{time.strftime('%H:%M:%S')}  {address:<{width}}  {news}"))
             for row, receiver in zip(rows, receivers.values(), strict=True):
-                row.set_description_str(plain(f"{receiver.address:<{width}}  {receiver.summary()}"))
+                row.set_description_str(
+                    short_line(f"{receiver.address:<{width}}  {receiver.summary()}")
+                )
             sys.stdout.flush()
             statuses = {receiver.exit_status for receiver in receivers.values()}
             if args.until_end and None not in statuses:

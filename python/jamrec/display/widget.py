@@ -7,7 +7,7 @@ from PyQt5 import QtCore, QtWidgets
 from ..labels import NONE, UNKNOWN
 from ..radar import Radar
 from ..records import Record
-from ..report.pictures import pictures, range_origin, rd_picture
+from ..report.pictures import clearest_pc_tf, range_origin, rd_picture
 from .board import Board
 from .plots import INK, HistoryPlot, PicturePlot, colour_of
 
@@ -73,7 +73,7 @@ class JammingWidget(QtWidgets.QWidget):
             record, item = latest
             self.history.draw(board.history.copy())
             source = (item, self._radar, self._views_format)
-            self.pictures[0].draw(pictures(*source)[0])
+            self.pictures[0].draw(clearest_pc_tf(*source))
             self.pictures[1].draw(rd_picture(*source, range_origin(record, *source)))
 
     def _announce_latest(self, record: Record) -> None:

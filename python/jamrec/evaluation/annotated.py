@@ -1,5 +1,6 @@
 """The labels that a SigMF recording's annotations give to its CPIs."""
 
+import bisect
 import collections
 import math
 from collections.abc import Iterator, Sequence
@@ -51,14 +52,22 @@ def open_with_profile(path: Path, given: Radar | None) -> Recording:
     return recording
 
 
-def stretches(recording: Recording) -> list[Stretch]:
-    assert recording.radar is not None and recording.length is not None
-    starts = [segment.offset for segment in recording.segments]
-    after_gap = recording.radar.replace(first_pulse=None)
-    return [
-        Stretch(start, stop, after_gap if start else recording.radar)
-        for start, stop in zip(starts, [*starts[1:], recording.length], strict=True)
-    ]
+def stretches(recording: Recording) -> Iterator[Stretch]:
+    """They hold a replay's CPIs, which keep in step over a retune or a gap of known length."""
+    radar, segments = recording.radar, recording.segments
+    assert recording.length is not None
+    ends = [*(each.offset for each in segments[1:]), recording.length]
+    gaps = [*(each.offset for each in segments if each.lost_samples != 0), recording.length]
+    pulse, timed = radar.first_pulse or 0.0, radar.first_pulse is not None
+    for segment, end in zip(segments, ends, strict=True):
+        if segment.lost_samples is None:
+            pulse, timed = segment.offset, False
+        pulse -= segment.lost_samples or 0
+        first = segment.offset + max(radar.first_cpi(pulse - segment.offset), 0)
+        if first < end:
+            # Its last CPI may run on over a retune, but no further CPI fits.
+            stop = min(end + radar.cpi_samples - 2, gaps[bisect.bisect_left(gaps, end)])
+            yield Stretch(int(first), stop, radar.replace(first_pulse=first % 1 if timed else None))
 
 
 def labelled_cpis(recording: Recording) -> list[LabelledCpi]:
@@ -72,7 +81,7 @@ def labelled_cpis(recording: Recording) -> list[LabelledCpi]:
         by_label[span.label.casefold()].append(span)
     covering, cpi_starts = collections.defaultdict(list), np.array(starts)
     for spans in by_label.values():
-        for start, span in _covered(cpi_starts, radar.cpi_samples, spans):
+        for start, span in _covered(cpi_starts, recording.radar.cpi_samples, spans):
             covering[start].append(span)
     return [_labelled(start, covering[start]) for start in sorted(covering)]
 

@@ -64,12 +64,13 @@ def _score(setup: Setup, background: Background | None, path: Path) -> list[Scor
             (truth, record["candidate"], record["label"])
             for start, stop, radar in (stretches(recording) if truths else ())
             for record in setup.recognizer(radar, background).stream(
-                _chunks(recording, stop - start)
+                _chunks(recording, start, stop)
             )
             if record["type"] == "cpi" and (truth := truths.get(start + record["sample_start"]))
         ]
 
 
-def _chunks(recording: Recording, count: int) -> Iterator[np.ndarray]:
-    for first in range(0, count, _CHUNK_SAMPLES):
-        yield recording.read(min(_CHUNK_SAMPLES, count - first))
+def _chunks(recording: Recording, start: int, stop: int) -> Iterator[np.ndarray]:
+    recording.seek(start)
+    for first in range(start, stop, _CHUNK_SAMPLES):
+        yield recording.read(min(_CHUNK_SAMPLES, stop - first))

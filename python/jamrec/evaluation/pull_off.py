@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..labels import PULL_OFF_TYPES
+from ..radar import LIGHT_MPS
 from ..records import Record
 from ..simulation.radars import RAJ_RADAR, UNSEEN_RADARS
 from ..simulation.scenarios import PULL_START_CPI, scenario
-from ..simulation.stream import LIGHT_MPS, PullOff, SceneStream, StreamCpi
+from ..simulation.stream import PullOff, SceneStream, StreamCpi
 from .metrics import Figures, share, shares
 from .trials import Setup
 from .workers import parallel_map

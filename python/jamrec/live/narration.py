@@ -1,13 +1,13 @@
 """Records as short lines for people. They may come from another machine, so none is trusted."""
 
 from ..records import Record
+from ..terminal import plain
 
 MAX_LINE = 300
 
 
-def plain(text: str) -> str:
-    """Escapes whatever a terminal would act on rather than show."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:MAX_LINE])
+def short_line(text: str) -> str:
+    return plain(text[:MAX_LINE])
 
 
 def verdict(record: Record) -> str:

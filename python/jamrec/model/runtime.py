@@ -16,9 +16,10 @@ Runner = Callable[[np.ndarray], np.ndarray]
 INPUT_NAME = "input"
 
 
-def require_training_extra(purpose: str, *more: str) -> None:
-    """Before hours of work, and not at the export that ends them."""
-    missing = [name for name in ("torch", "onnx", *more) if importlib.util.find_spec(name) is None]
+def require_training_extra(purpose: str, **more: str) -> None:
+    """Before hours of work, and not at the export that ends them. `more` are module=package."""
+    packages = {"torch": "torch", "onnx": "onnx", **more}
+    missing = [name for module, name in packages.items() if not importlib.util.find_spec(module)]
     if missing:
         raise InputError(f"{purpose} needs more packages: pip install {' '.join(missing)}")
 
@@ -57,11 +58,11 @@ def _has_cuda_driver() -> bool:
     return True
 
 
-def onnx_runner(model: ModelFile, threads: int = 1) -> Runner:
+def onnx_runner(model: ModelFile) -> Runner:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = 1
     options.log_severity_level = 3
     weights = {
         name: onnxruntime.OrtValue.ortvalue_from_numpy(model.weights[name].astype(np.float32))

@@ -1,6 +1,5 @@
 """Writes a replay's spells of jamming into a recording's SigMF metadata, or into a sidecar."""
 
-import glob
 from pathlib import Path
 
 from ..errors import InputError
@@ -8,7 +7,7 @@ from ..files import atomic_write, check_writable
 from ..records import Record
 from . import sigmf_metadata as meta
 from .annotations import GENERATOR, STREAM, SWAPPED
-from .folders import has_recording_extension
+from .folders import has_namesake
 from .recording import Recording
 from .sigmf_writer import capture_fields, encode_metadata
 from .stored import StoredSamples
@@ -46,14 +45,12 @@ class Annotator:
             first = self._judged[0] if self._judged else start
             self._judged = first, start + record["sample_count"]
 
-    def write(self) -> int:
-        """Returns the number of annotations written."""
+    def write(self) -> None:
         text = encode_metadata(self._merged())
         if len(text) > meta.MAX_BYTES:
             raise InputError(f"{self.path} would be over 64 MiB: keep the results with --json")
         with atomic_write(self.path) as file:
             file.write(text)
-        return len(self._spells)
 
     def _merged(self) -> meta.Metadata:
         """From the file as it is now: somebody may have edited it during a long replay."""
@@ -121,9 +118,7 @@ def _sidecar_path(data_path: Path) -> Path:
     if existing := meta.find_metadata(data_path):
         return existing
     short, long = meta.sidecar_paths(data_path)
-    namesakes = data_path.parent.glob(f"{glob.escape(data_path.stem)}.*")
-    shared = any(path != data_path and has_recording_extension(path) for path in namesakes)
-    chosen = long if shared or short.exists() else short
+    chosen = long if has_namesake(data_path) or short.exists() else short
     if chosen.exists():
         raise InputError(f"{chosen} exists and is not about {data_path.name}: rename one of them")
     return chosen

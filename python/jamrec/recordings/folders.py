@@ -39,12 +39,12 @@ def find_recordings(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
 
 def find_annotated(paths: Sequence[Path]) -> list[Path]:
     """Files as given, and those in folders that have SigMF metadata, by the path that has it."""
-    files = []
+    files, given = [], set(paths)
     for path in find_recordings(paths):
         if sidecar := find_metadata(path):
             files.append(sidecar)
         elif (
-            path in paths or path.suffix.lower().startswith(".sigmf") or sigmf_archive.matches(path)
+            path in given or path.suffix.lower().startswith(".sigmf") or sigmf_archive.matches(path)
         ):
             files.append(path)
     return files
@@ -58,14 +58,17 @@ def _search(folder: Path) -> list[Path]:
             files.append(path.parent / str(name) if name else path)
         elif path.suffix.lower() == ".sigmf-data" and sibling(path, ".sigmf-meta").exists():
             continue
-        elif has_recording_extension(path) or path.is_dir() or Path(f"{path}.hdr").exists():
+        elif (
+            path.name.lower().endswith(_EXTENSIONS) or path.is_dir() or Path(f"{path}.hdr").exists()
+        ):
             files.append(path)
     return [file for file in files if not file.name.endswith(REFERENCE_SUFFIX)]
 
 
-def has_recording_extension(path: Path) -> bool:
-    """Whether a folder's search would try the file."""
-    return path.name.lower().endswith(_EXTENSIONS)
+def has_namesake(path: Path) -> bool:
+    """Whether a recording beside it differs only in its extension. The folder may be huge."""
+    others = (path.with_suffix(case(end)) for end in _EXTENSIONS for case in (str, str.upper))
+    return any(other.exists() and not other.samefile(path) for other in others)
 
 
 def data_file(path: Path) -> Path:

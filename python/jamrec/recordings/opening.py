@@ -175,8 +175,7 @@ def _require_one_cpi(recording: Recording) -> None:
     radar = recording.radar
     if recording.length is None:
         return
-    # As in the framer: the first CPI is the earliest of those that line up with first_pulse.
-    first = int(((radar.first_pulse or 0) + 0.5) % (radar.pulses * radar.stride))
+    first = int(radar.first_cpi() + 0.5)
     if recording.length < first + radar.cpi_samples:
         after = f" from sample {first}, by first_pulse" if first else ""
         raise InputError(

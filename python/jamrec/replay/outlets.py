@@ -6,6 +6,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from ..session import Batch, print_warnings
+from ..terminal import notify
 from .timeline import Timeline
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ class Outlets:
 
     def wait_for_subscriber(self) -> None:
         if self._publisher is not None:
-            print(f"jamrec: waiting for a subscriber on {self._publisher.address}", file=sys.stderr)
+            notify(f"waiting for a subscriber on {self._publisher.address}")
             self._publisher.wait_for_subscriber()
 
     def send(self, batch: Batch) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 from gnuradio import gr
 
-from ..blocks.base import printable
 from ..blocks.chain import recognition_chain
 from ..blocks.source import recording_source
-from ..errors import InputError, RunError
+from ..errors import InputError
 from ..recordings import Recording
+from ..records import printable
 from ..session import BackgroundChoice, Batch, ModelChoice
 
 _BATCH_CPIS = 32
@@ -61,10 +61,7 @@ def replay_recording(
         flowgraph.stop()
         flowgraph.wait()
 
-    if isinstance(chain.error, InputError | BrokenPipeError):
-        raise chain.error
-    if chain.error is not None:
-        raise RunError(chain.failure) from chain.error
+    chain.raise_failure()
     counts = chain.counts()
     if recording.length is None and not counts["classified"]:
         raise InputError(

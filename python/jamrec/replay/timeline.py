@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from ..labels import NONE, PULL_OFF_TYPES
+from ..labels import NONE, PULL_OFF_TYPES, tally
 from ..radar import Radar
 from ..records import Record
+from ..terminal import plain
 from ..verdict.flags import NEEDS_BACKGROUND
 
 _MOST_ROWS = 40
@@ -82,10 +83,10 @@ class Timeline:
         elif self._labels and set(self._labels) == {NONE}:
             self._print("  no jamming found")
         count = f"{record['classified']:,} CPI{'' if record['classified'] == 1 else 's'}"
-        self._print(f"  {count}: {_tally(self._labels)}")
+        self._print(f"  {count}: {tally(self._labels)}")
         notes = {
-            "like pull-off in one CPI, but not in their history": _tally(self._unconfirmed),
-            "flagged": _tally(self._flags),
+            "like pull-off in one CPI, but not in their history": tally(self._unconfirmed),
+            "flagged": tally(self._flags),
             "CPIs lost in gaps": record["lost"],
             "leftover samples, in no whole CPI": record["leftover_samples"],
         }
@@ -105,12 +106,9 @@ class Timeline:
     def _seconds(self, sample: int) -> str:
         return f"{sample * self._sample_s:.4f} s"
 
-    def _print(self, line: str) -> None:
+    def _print(self, text: str) -> None:
+        line = plain(text)
         if self._bar is None:
             print(line, flush=True)
         else:
             self._bar.write(line)
-
-
-def _tally(counts: Counter[str]) -> str:
-    return ", ".join(f"{name} {count:,}" for name, count in counts.most_common())

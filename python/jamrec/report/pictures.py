@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import views
-from ..radar import Radar
+from ..radar import LIGHT_MPS, Radar
 from ..records import Record
 from ..units import prefixed
-from ..verdict.returns import LIGHT_MPS
 from .figures import Axis
 
 _LEAST_SPAN_DB = 25.0
@@ -27,11 +26,9 @@ class Picture(NamedTuple):
     brightest: float
 
 
-def pictures(item: np.ndarray, radar: Radar, format: str) -> tuple[Picture, Picture]:
-    """The most telling PC-TF picture, and the range-Doppler map."""
+def clearest_pc_tf(item: np.ndarray, radar: Radar, format: str) -> Picture:
     tiles = pc_tf_pictures(item, radar, format)
-    clearest = max(tiles, key=lambda tile: round(float(tile.values.max()) - tile.darkest, 1))
-    return clearest, rd_picture(item, radar, format)
+    return max(tiles, key=lambda tile: round(float(tile.values.max()) - tile.darkest, 1))
 
 
 def pc_tf_pictures(item: np.ndarray, radar: Radar, format: str) -> list[Picture]:

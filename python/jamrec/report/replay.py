@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import views
-from ..labels import NONE
+from ..labels import NONE, tally
 from ..recordings import Recording
 from ..records import Record
 from ..session import Batch
@@ -103,9 +103,9 @@ class ReplayReport:
                 f"{si(radar.bandwidth, 'Hz')} {pulse} of {si(radar.pulse_width, 's')}, "
                 f"PRI {si(radar.pri, 's', 6)}, {radar.pulses} per CPI, {si(radar.rate, 'S/s', 6)}",
             ),
-            ("CPIs", f"{labels.total():,}: {_tally(labels)}"),
+            ("CPIs", f"{labels.total():,}: {tally(labels)}"),
         ]
-        return facts + [("Flags", _tally(self._flags))] * bool(self._flags)
+        return facts + [("Flags", tally(self._flags))] * bool(self._flags)
 
     def _events(self) -> Html:
         if not self._event_count:
@@ -153,7 +153,3 @@ class ReplayReport:
 
 def _owned(sample: _Sample) -> _Sample:
     return sample if sample.item.base is None else _Sample(sample.record, sample.item.copy())
-
-
-def _tally(counts: Counter[str]) -> str:
-    return ", ".join(f"{name} {count:,}" for name, count in counts.most_common())

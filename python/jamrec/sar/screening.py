@@ -1,6 +1,5 @@
 """From image files to `target` records."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -38,8 +37,7 @@ class Screened:
 
 
 def _record(file: str, verdict: Verdict, box: Box | None = None) -> Record:
-    # A name that is not UTF-8 cannot go into JSON as it is.
-    record = records.target(os.fsencode(file).decode(errors="replace"), *verdict)
+    record = records.target(records.printable(file), *verdict)
     if box is not None:
         record["box"] = box.corners
         if box.name:

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from ..labels import PULL_OFF_TYPES, TYPES, UNKNOWN
-from ..radar import Radar
+from ..radar import LIGHT_MPS, Radar
 from .dice import Rng, chance, either_sign, to_db, whole
 from .recipes import BUSY_TYPES
-from .stream import LIGHT_MPS, PullOff, SceneStream, Spell, Target
+from .stream import PullOff, SceneStream, Spell, Target
 from .targets import MOST_COMPARABLE
 
 SCENARIOS = ("tour", "clean", "crossing", "formation", UNKNOWN, *TYPES)

@@ -10,7 +10,7 @@ import numpy as np
 
 from .._sim import phasor
 from ..labels import NONE, UNKNOWN
-from ..radar import Radar
+from ..radar import LIGHT_MPS, Radar
 from . import interference
 from .canvas import Canvas, Path
 from .dice import Rng, chance, from_db, pick
@@ -19,7 +19,6 @@ from .scene import Leakage, Scene
 from .style import Style
 from .targets import Echo
 
-LIGHT_MPS = 299_792_458.0
 ASSUMED_CARRIER_HZ = 3e9
 
 

@@ -30,7 +30,8 @@ def fine_tuning(start: ModelFile, radar: Radar | None, folder: Path, seed: int) 
     labels = _labels(folder, radar)
     classes = _classes(start, labels)
     held = held_out(labels)
-    trained = {path: names for path, names in labels.items() if path not in held}
+    spared = set(held)
+    trained = {path: names for path, names in labels.items() if path not in spared}
     own = classes[len(start.description["classes"]) :]
     _check_split(labels, held, own)
     progress.say(f"training on {len(trained)} recordings and validating on {len(held)} others")

@@ -30,11 +30,11 @@ class Frame(NamedTuple):
 FRAME = np.dtype(list(zip(Frame._fields, ["i8"] * 4 + ["f8"] * 2, strict=True)))
 
 
-def make_frames(radar: Radar, count: int, first_seq: int = 0) -> np.ndarray:
+def make_frames(radar: Radar, count: int) -> np.ndarray:
     """Frames of consecutive CPIs in a stream that has no gaps and no time."""
     frames = np.zeros(count, FRAME)
-    frames["seq"] = seqs = np.arange(first_seq, first_seq + count)
-    pulse_starts = (radar.first_pulse or 0.0) + seqs * radar.pulses * radar.stride
+    frames["seq"] = seqs = np.arange(count)
+    pulse_starts = radar.first_cpi() + seqs * radar.pulses * radar.stride
     frames["sample_start"] = starts = np.floor(pulse_starts + 0.5)
     frames["sample_count"] = radar.cpi_samples
     frames["time_s"] = NO_TIME

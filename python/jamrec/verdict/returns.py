@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..radar import Radar
+from ..radar import LIGHT_MPS, Radar
 
 LISTED_RETURNS = 8
-LIGHT_MPS = 299_792_458.0
 
 
 class ReturnLister:

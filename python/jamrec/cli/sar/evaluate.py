@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from ...errors import InputError
-from ...model.runtime import pick_device
+from ...model.runtime import pick_device, require_training_extra
 from ...sar.experiments.table import Table
 from ...sar.screener import Screener
 from ..quantities import positive
-from .options import add_bench_arguments, require, workers
+from .options import add_bench_arguments, workers
 
 _EXPERIMENTS = {
     "model": "the screening model on test chips and RADARSAT-1 ships",
@@ -34,9 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _tables(name: str, args: argparse.Namespace) -> Iterator[Table]:
     if name == "similarity":
-        require(name, torch="torch", pywt="PyWavelets")
+        require_training_extra(name, pywt="PyWavelets")
     elif name in ("paper", "controlled"):
-        require(name, torch="torch", sklearn="scikit-learn")
+        require_training_extra(name, sklearn="scikit-learn")
     tables = import_module(f"...sar.experiments.{name}", __package__).tables
     if name == "model":
         return tables(args.data, Screener(args.model), workers(args))

@@ -1,7 +1,6 @@
 """Options that several SAR commands share."""
 
 import argparse
-import importlib.util
 import os
 from pathlib import Path
 
@@ -9,14 +8,8 @@ from ...errors import InputError
 from ...radar import Radar
 from ...recordings import Recording
 from ...sar.echoes.geometry import Geometry
-from ..options import add_radar_argument, add_recording_arguments, open_input
-from ..quantities import finite, non_negative, positive
-
-
-def whole(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0")
-    return int(text)
+from ..options import add_data_argument, add_radar_argument, add_recording_arguments, open_input
+from ..quantities import finite, non_negative, positive, whole_number
 
 
 def add_overwrite_argument(parser: argparse.ArgumentParser) -> None:
@@ -65,20 +58,12 @@ def open_echoes(args: argparse.Namespace) -> tuple[Recording, Geometry]:
 def add_bench_arguments(parser: argparse.ArgumentParser) -> None:
     """The measured data and the machine."""
     add = parser.add_argument
-    data = Path(os.environ.get("JAMREC_DATA", "../shared/data"))
-    add("--data", type=Path, default=data, metavar="DIR", help="holds sar/; default: %(default)s")
+    add_data_argument(parser)
     add("--device", default="auto", help="auto, cpu, cuda or cuda:N")
-    add("--workers", type=whole, help="processes that make chips; default: one a core")
+    add("--workers", type=whole_number(1), help="processes that make chips; default: one a core")
 
 
 def workers(args: argparse.Namespace) -> int:
     # The workers inherit this, and would otherwise each start a thread for every core.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     return args.workers or len(os.sched_getaffinity(0))
-
-
-def require(purpose: str, **packages: str) -> None:
-    """`packages` maps a module's name to the name that pip knows."""
-    missing = [name for module, name in packages.items() if not importlib.util.find_spec(module)]
-    if missing:
-        raise InputError(f"{purpose} needs more: pip install {' '.join(missing)}")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ... import records
 from ...errors import InputError
-from ...files import atomic_write, check_writable
+from ...files import atomic_write, check_writable, make_folder
 from ...report.page import check_report_path
 from ...sar.detection import DEFAULT_THRESHOLD_DB, detect_checked
 from ...sar.images import VERDICTS_SUFFIX, find_images, read_image
@@ -20,6 +20,7 @@ from ...sar.report import write_report
 from ...sar.screener import Screener
 from ...sar.screening import Screened, screen_chip_files, screen_scene_files
 from ...sar.voc import VocBoxes
+from ...terminal import notify, plain
 from ..quantities import positive
 from .options import add_overwrite_argument
 
@@ -64,10 +65,7 @@ def _picture_paths(args: argparse.Namespace, paths: list[Path]) -> dict[Path, Pa
     pictures = {}
     for path in paths:
         picture = args.pictures / f"{os.path.relpath(path, root)}{VERDICTS_SUFFIX}"
-        try:
-            picture.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {picture.parent}: {error.strerror}") from None
+        make_folder(picture.parent)
         check_writable(picture, args.overwrite)
         pictures[path] = picture
     return pictures
@@ -81,7 +79,7 @@ def _draw(result: Screened, picture: Path) -> None:
 def _text(targets: list[records.Record]) -> bytes:
     def line(target: records.Record) -> str:
         place = " x {0}-{2} y {1}-{3}".format(*target["box"]) if "box" in target else ""
-        return f"{target['label']:5} {target['confidence']:.2f}  {target['file']}{place}\n"
+        return f"{target['label']:5} {target['confidence']:.2f}  {plain(target['file'])}{place}\n"
 
     return "".join(map(line, targets)).encode()
 
@@ -110,7 +108,7 @@ def run(args: argparse.Namespace) -> int:
             if args.report:
                 reported.append(result)
             if result.error:
-                print("jamrec:", *str(result.error).splitlines(), file=sys.stderr)
+                notify(result.error)
                 counts["failed"] += 1
                 continue
             counts.update(target["label"] for target in result.targets)

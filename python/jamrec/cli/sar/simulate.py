@@ -13,8 +13,8 @@ from ...radar import Radar
 from ...recordings.folders import files_of
 from ...sar.images import read_image
 from ...sar.windows import linear_amplitude, unit_range
-from ..quantities import finite
-from .options import add_echo_arguments, add_overwrite_argument, open_echoes, whole
+from ..quantities import finite, whole_number
+from .options import add_echo_arguments, add_overwrite_argument, open_echoes
 
 _MAX_TEMPLATE_SIDE = 512
 _MAX_MISMATCH = 0.3
@@ -44,7 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_echo_arguments(echoes)
     add = echoes.add_argument
     add("--template", type=Path, required=True, metavar="IMAGE", help="a picture of the target")
-    add_pixel = partial(add, type=whole, nargs=2, metavar=("ROW", "COLUMN"), required=True)
+    add_pixel = partial(
+        add, type=whole_number(0), nargs=2, metavar=("ROW", "COLUMN"), required=True
+    )
     add_pixel("--at", help="where in the focused image the target is aimed")
     add_pixel("--jammer", help="where in it the jammer stands")
     add("--peak-db", type=finite, default=35, help="over the image's median; default: %(default)s")
@@ -59,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--synthesised", action="store_true", help="the jammer makes the whole range history")
     for each, name in ((chip, "FALSE.png"), (echoes, "ECHOES.npy")):
         each.add_argument("-o", "--output", type=Path, required=True, metavar=name)
-        each.add_argument("--seed", type=whole, default=0)
+        each.add_argument("--seed", type=whole_number(0), default=0)
         add_overwrite_argument(each)
 
 

@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from ...files import check_writable
-from ...model.runtime import pick_device
-from ..quantities import positive
-from .options import add_bench_arguments, add_overwrite_argument, require, whole, workers
+from ...model.runtime import pick_device, require_training_extra
+from ..quantities import positive, whole_number
+from .options import add_bench_arguments, add_overwrite_argument, workers
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,13 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--phase", action="store_true", help="the model for complex images, which needs no data")
     add("--init", type=Path, metavar="MODEL", help="go on from this model's weights")
-    add("--seed", type=whole, default=0)
+    add("--seed", type=whole_number(0), default=0)
     add_bench_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     check_writable(args.output, args.overwrite)
-    require("training", torch="torch", onnx="onnx")
+    require_training_extra("training")
     import torch
 
     from ...model.file import load, save

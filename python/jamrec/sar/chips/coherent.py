@@ -11,7 +11,7 @@ from scipy import fft, ndimage
 
 from ..windows import crop
 from .aperture import Aperture
-from .draws import complex_noise, log_uniform, pick, random_phase
+from .draws import complex_noise, log_uniform, phasor, pick, random_phase
 from .synthetic import draw_silhouette, draw_texture
 
 _SIDE = 80
@@ -20,14 +20,9 @@ _FREQUENCY = fft.fftfreq(_SIDE).astype(np.float32)
 _PLACES = np.arange(_SIDE, dtype=np.float32)
 
 
-def _phasor(angle: np.ndarray) -> np.ndarray:
-    angle = angle.astype(np.float32)
-    return np.cos(angle) + np.complex64(1j) * np.sin(angle)
-
-
 def _delays(places: np.ndarray) -> np.ndarray:
     """[frequency, place]: the spectra of points, which may lie between pixels."""
-    return _phasor(-2 * np.pi * np.outer(_FREQUENCY, places))
+    return phasor(-2 * np.pi * np.outer(_FREQUENCY, places))
 
 
 @dataclass(frozen=True)
@@ -87,7 +82,7 @@ def _points(rng: np.random.Generator, silhouette: np.ndarray) -> np.ndarray:
     glints = np.exp(-(((_FREQUENCY[:, None] - rng.normal(0, 0.3, count)) * narrowness) ** 2))
     # Roll and pitch defocus each scatterer by its own height and place.
     roll_rad = rng.normal(0, log_uniform(rng, 0.2, 5) * (rng.random() < 0.5), count)
-    doppler = _delays(rows) * _phasor(4 * np.outer(_FREQUENCY**2, roll_rad))
+    doppler = _delays(rows) * phasor(4 * np.outer(_FREQUENCY**2, roll_rad))
     return (doppler * (glints * strengths).astype(np.complex64)) @ _delays(columns).T
 
 
@@ -111,7 +106,7 @@ def _ship(rng: np.random.Generator, sensor: _Sensor, silhouette: np.ndarray) -> 
     under_way = rng.random() < 0.25
     offset = rng.normal(0, 0.08 if under_way else 0.015)
     defocus_rad = rng.normal(0, 4 if under_way else 1)
-    motion = _phasor(4 * defocus_rad * _FREQUENCY**2)[:, None]
+    motion = phasor(4 * defocus_rad * _FREQUENCY**2)[:, None]
     image = sensor.image((points + body) * sensor.antenna(offset) * motion)
     return image / np.abs(image).max()
 
@@ -153,7 +148,7 @@ def _template(rng: np.random.Generator, picture: np.ndarray) -> np.ndarray:
     phases = pick(rng, {random_phase: 0.8, complex_noise: 0.1, None: 0.1})
     if phases is None:
         # Equation 7 alone gives each row and each column a phase.
-        down, across = (_phasor(rng.uniform(0, 2 * np.pi) * np.arange(n)) for n in picture.shape)
+        down, across = (phasor(rng.uniform(0, 2 * np.pi) * np.arange(n)) for n in picture.shape)
         return template * np.outer(down, across)
     return template * phases(rng, picture.shape)
 

@@ -25,7 +25,11 @@ def complex_noise(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarra
     return parts.view(np.complex64)[..., 0]
 
 
-def random_phase(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
-    """Unit phasors."""
-    angle = rng.random(shape, np.float32) * np.float32(2 * np.pi)
+def phasor(angle: np.ndarray) -> np.ndarray:
+    """In single precision, where sine and cosine are far faster than a complex exponential."""
+    angle = angle.astype(np.float32, copy=False)
     return np.cos(angle) + np.complex64(1j) * np.sin(angle)
+
+
+def random_phase(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
+    return phasor(rng.random(shape, np.float32) * np.float32(2 * np.pi))

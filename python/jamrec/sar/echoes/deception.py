@@ -5,7 +5,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 from scipy import fft
 
-from .geometry import SPEED_OF_LIGHT_MPS, Grid
+from ...radar import LIGHT_MPS
+from ..chips.draws import phasor
+from .geometry import Grid
 
 # The share of the PRF within the antenna's half-power beam, as on RADARSAT-1.
 _BEAM_BAND = 0.7
@@ -67,8 +69,7 @@ def _pulse_spectrum(grid: Grid, mismatch: Mismatch, length: int) -> np.ndarray:
 
 
 def _phasor(angle: np.ndarray) -> np.ndarray:
-    wrapped = (angle % (2 * np.pi)).astype(np.float32)
-    return np.cos(wrapped) + np.complex64(1j) * np.sin(wrapped)
+    return phasor(angle % (2 * np.pi))
 
 
 def _response(
@@ -119,7 +120,7 @@ def plant(
     reach = int(np.ptp(history_m) / grid.column_m) + scatterers.shape[1] // 2 + _GUARD_SAMPLES
     first = column - pulse_samples // 2 - reach
     length = fft.next_fast_len(pulse_samples + 2 * reach)
-    baseband = 4 * np.pi / SPEED_OF_LIGHT_MPS * fft.fftfreq(length, 1 / radar.rate)
+    baseband = 4 * np.pi / LIGHT_MPS * fft.fftfreq(length, 1 / radar.rate)
     carrier = 4 * np.pi / grid.wavelength_m
     delay_m = history_m - grid.geometry.near_range_m - first * grid.column_m
     heard = _phasor(-np.outer(delay_m, baseband) - carrier * history_m[:, None])

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from math import ceil, isfinite, sqrt
 
 from ...errors import InputError
-from ...radar import Radar
-
-SPEED_OF_LIGHT_MPS = 299_792_458.0
+from ...radar import LIGHT_MPS, Radar
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ class Grid:
     @property
     def wavelength_m(self) -> float:
         assert self.radar.carrier is not None
-        return SPEED_OF_LIGHT_MPS / self.radar.carrier
+        return LIGHT_MPS / self.radar.carrier
 
     @property
     def row_m(self) -> float:
@@ -74,7 +72,7 @@ class Grid:
 
     @property
     def column_m(self) -> float:
-        return SPEED_OF_LIGHT_MPS / (2 * self.radar.rate)
+        return LIGHT_MPS / (2 * self.radar.rate)
 
     @property
     def pulse_samples(self) -> int:
