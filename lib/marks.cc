@@ -37,7 +37,7 @@ std::vector<dsp::Mark> marks_from(const std::vector<gr::tag_t>& stream_tags) {
             throw std::runtime_error("the " + pmt::write_string(tag.key) + " tag on sample " +
                                      std::to_string(tag.offset) + " holds " +
                                      pmt::write_string(tag.value) +
-                                     ": it must be a number, or (seconds, fraction) for rx_time");
+                                     ": rx_time takes (seconds, fraction), the others a number");
         }
     }
     std::vector<dsp::Mark> marks;

@@ -83,7 +83,9 @@ void Analysis::run(const cf32* cpi, const Layout& layout, float* item) {
                              pooled_kurtosis(doppler.envelope),
                              std::abs(scan.dc),
                              double(doppler.lobe),
-                             map.tones * scan.power};
+                             map.tones * scan.power,
+                             double(has_background),
+                             double(scan.codes)};
     std::copy(std::begin(levels), std::end(levels), item + layout.offset("levels"));
 
     float* spectrum = item + layout.offset("spectrum");

@@ -27,6 +27,7 @@ public:
     std::vector<Return> returns;
     const cf32* pulses = nullptr; //!< the aligned raw rows, while the CPI lasts
     float gain = 1;               //!< what brought the samples to unit power
+    bool has_background = false;  //!< only to be noted among the levels
 
 private:
     void write_returns(float* out) const;

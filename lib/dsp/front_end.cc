@@ -10,8 +10,6 @@ namespace {
 
 using namespace shape;
 
-constexpr int background_level = 9; // after those of Analysis::run
-
 //! The default views: a few anchors seen closely, and the whole CPI in scalars.
 class CpiViews : public FrontEnd {
 public:
@@ -20,14 +18,14 @@ public:
           d_survey(d_analysis.map, d_analysis.doppler, d_peeler),
           d_diffuse(d_analysis.radar, d_analysis.map),
           d_anchor(d_analysis.radar, d_analysis.doppler, d_analysis.map, d_diffuse, effort),
-          d_scene(d_analysis, d_diffuse, background_spectrum),
-          d_has_background(!background_spectrum.empty()) {}
+          d_scene(d_analysis, d_diffuse, background_spectrum) {
+        d_analysis.has_background = !background_spectrum.empty();
+    }
 
     const Layout& layout() const override { return layout_of("cpi"); }
 
     void process(const cf32* cpi, float* item) override {
         d_analysis.run(cpi, layout(), item);
-        item[layout().offset("levels") + background_level] = d_has_background;
         d_peeler.update();
         d_diffuse.update();
         const std::vector<Anchor> chosen = choose_anchors(
@@ -49,7 +47,6 @@ private:
     DiffuseView d_diffuse;
     AnchorView d_anchor;
     SceneView d_scene;
-    bool d_has_background;
 };
 
 } // namespace

@@ -2,6 +2,8 @@
 
 #include "dsp/simd.h"
 
+#include <array>
+
 namespace gr::jamrec::dsp {
 namespace {
 
@@ -48,6 +50,17 @@ JAMREC_SIMD int count_at(const float* x, long floats, float least, float most) {
     return count;
 }
 
+int count_codes(const float* x, long floats) {
+    std::array<float, 16> seen;
+    auto end = seen.begin();
+    for (long i = 0; i < floats && end != seen.end(); ++i) {
+        if (std::find(seen.begin(), end, x[i]) == end) {
+            *end++ = x[i];
+        }
+    }
+    return end - seen.begin();
+}
+
 } // namespace
 
 SampleScan::SampleScan(const Radar& radar)
@@ -85,6 +98,11 @@ bool SampleScan::scan(const cf32* cpi) {
         }
     }
     clipped = std::max(at_extremes, 0L) / (2.0 * d_samples);
+    const auto narrower = [](const Chunk& a, const Chunk& b) {
+        return a.most - a.least < b.most - b.least;
+    };
+    const auto i = std::max_element(d_chunks.begin(), d_chunks.end(), narrower) - d_chunks.begin();
+    codes = count_codes(x + edge(i), edge(i + 1) - edge(i));
     return true;
 }
 

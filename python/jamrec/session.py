@@ -22,6 +22,7 @@ from .verdict import FRAME, Background, Judge
 ModelChoice = str | os.PathLike[str] | Classifier | None
 BackgroundChoice = str | os.PathLike[str] | Background | None
 
+_REMEDY = "make one for this radar with `jamrec train --radar R.toml`"
 _JUDGED_FIELDS = list(FRAME.names or ())
 
 
@@ -65,7 +66,7 @@ def opening_record(radar: Radar, description: dict[str, Any], details: dict[str,
         **details,
         radar=profile,
         classes=description["classes"],
-        warnings=outside(description, radar),
+        warnings=[f"{reason}: {_REMEDY}" for reason in outside(description, radar)],
     )
 
 

@@ -1,6 +1,7 @@
 """Pipes and huge files."""
 
 import io
+import os
 import sys
 import tracemalloc
 
@@ -13,24 +14,13 @@ from recordings import forms
 IQ = forms.eight_bit_noise(3000)
 
 
-class Trickle(io.RawIOBase):
-    """Like a pipe, it cannot seek and hands over bytes in amounts that split samples."""
-
-    def __init__(self, data):
-        self._data = io.BytesIO(data)
-
-    def readable(self):
-        return True
-
-    def readinto(self, buffer):
-        return self._data.readinto(memoryview(buffer)[:1001])
-
-
 @pytest.mark.parametrize(("format", "dtype"), [("cf32", "<f4"), ("cs16", "<i2")])
 @pytest.mark.parametrize("channels", [1, 2])
 def test_standard_input(monkeypatch, format, dtype, channels):
-    pipe = io.BufferedReader(Trickle(forms.encoded(IQ, dtype) + b"\0"))
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(pipe))
+    reader, writer = os.pipe()
+    os.write(writer, forms.encoded(IQ, dtype) + b"\0")
+    os.close(writer)
+    monkeypatch.setattr(sys, "stdin", io.FileIO(reader))
     with pytest.raises(InputError, match=r"standard input: .*--format"):
         open_recording("-")
     recording = open_recording("-", format=format, channels=channels, sample_rate=1e3, start=0.1)

@@ -41,7 +41,8 @@ def test_standard_input_gives_the_records_of_the_file(case):
     assert [json.loads(line) for line in out.splitlines()][1:] == case.records()[1:]
 
     short = subprocess.run(command, input=bytes(800), capture_output=True)
-    assert short.returncode == 2 and b"ended after 100 samples" in short.stderr
+    assert short.returncode == 2 and b"too short: 100 samples" in short.stderr
+    assert json.loads(short.stdout.splitlines()[-1])["reason"] == "failed"
 
 
 def endless(case):
@@ -104,3 +105,14 @@ def test_a_pipe_that_falls_silent_gives_heartbeats(case):
         assert [json.loads(run.stdout.readline())["type"] for _ in "ab"] == ["start", "heartbeat"]
         run.communicate(case.iq.tobytes())
     assert run.returncode == 0
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_pipe_that_stalls_has_its_cpis_judged_and_can_be_left(case, number):
+    command = JAMREC + case.arguments("--json", "--format", "cf32", path="-")
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE) as run:
+        run.stdin.write(case.iq[: case.radar.cpi_samples].tobytes() + b"odd")
+        run.stdin.flush()
+        next(line for line in run.stdout if json.loads(line)["type"] == "cpi")
+        run.send_signal(number)
+        assert run.wait() == 128 + number

@@ -33,7 +33,8 @@ def says(label):
 
 def items(count, **levels):
     made = np.zeros((count, LAYOUT.size), np.float32)
-    for name, value in {"power": 1, "floor": 1, "diffuse": 1, "kurtosis": 2, **levels}.items():
+    usual = {"power": 1, "floor": 1, "diffuse": 1, "kurtosis": 2, "codes": 16}
+    for name, value in (usual | levels).items():
         LAYOUT.field(made, "levels")[:, views.LEVELS.index(name)] = value
     return made
 

@@ -20,6 +20,8 @@ from .to_pmt import time_to_pmt
 _LEAST_BUFFERED_SAMPLES = 1 << 20
 # A read from a pipe waits until it is full, so a long one would hold results back.
 _PIPE_READ_SAMPLES = 1 << 16
+# A flowgraph cannot stop while its source waits.
+_PIPE_PATIENCE_S = 0.1
 
 
 class recording_source(GuardedBlock):
@@ -27,6 +29,7 @@ class recording_source(GuardedBlock):
 
     def __init__(self, recording: Recording | str | os.PathLike[str], **options: Any) -> None:
         super().__init__("recording_source", None, [np.complex64])
+        self._warns = False
         if isinstance(recording, str | os.PathLike):
             radar = options.get("radar")
             if options.get("start") and radar and radar.first_pulse is not None:
@@ -35,14 +38,18 @@ class recording_source(GuardedBlock):
                     "open_recording yourself, and give the chain that recording's radar"
                 )
             recording = open_recording(recording, **options)
-            misfit = describe_misfit(recording) if radar else None
-            for note in filter(None, (*recording.notes, misfit)):
+            self._warns = radar is not None
+            for note in recording.notes:
                 notify(note)
         self.recording = recording
         self._segments = deque(recording.segments)
         self.set_min_output_buffer(0, _LEAST_BUFFERED_SAMPLES)
-        if recording.length is None:
+        self._pipe = recording.pipe
+        if self._pipe:
+            self._pipe.patience_s = _PIPE_PATIENCE_S
             self.set_max_noutput_items(_PIPE_READ_SAMPLES)
+        else:
+            self._warn_of_misfit()
 
     def process(self, inputs: Buffers, outputs: Buffers) -> int:
         try:
@@ -53,7 +60,18 @@ class recording_source(GuardedBlock):
             raise
         while self._segments and self._segments[0].offset < self.nitems_written(0) + count:
             self._tag(self._segments.popleft())
-        return count or DONE
+        if count or self._pipe is None:
+            return count or DONE
+        if self._pipe.stalled:
+            return 0
+        if shortfall := self.recording.shortfall(self.nitems_written(0)):
+            raise InputError(f"the input {shortfall}")
+        self._warn_of_misfit()
+        return DONE
+
+    def _warn_of_misfit(self) -> None:
+        if self._warns and (misfit := describe_misfit(self.recording)):
+            notify(misfit)
 
     def _tag(self, segment: Any) -> None:
         tags = {}

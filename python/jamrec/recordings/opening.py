@@ -59,8 +59,8 @@ def open_recording(
         radar = radar and fitting.fit_radar(radar, rate, contents.pulse_length)
         name = f"{member or ''} channel {channel}".strip()
         recording = Recording(path, contents, files, radar, rate, start, duration, swap_iq, name)
-        if radar:
-            _require_one_cpi(recording)
+        if recording.length is not None and (shortfall := recording.shortfall(recording.length)):
+            raise InputError(shortfall)
         return recording
     except (InputError, OSError) as error:
         files.close()
@@ -85,7 +85,8 @@ def _read(
     if str(path) == "-":
         if sys.stdin.isatty():
             raise InputError("is a terminal: pipe samples in, or name a file")
-        return _read_raw(sys.stdin.buffer, _raw_type(path, format), None, selection)
+        stdin = files.enter_context(open(sys.stdin.fileno(), "rb", 0, closefd=False))  # noqa: SIM115
+        return _read_raw(stdin, _raw_type(path, format), None, selection)
     if not path.exists() and (pair := Path(f"{path}.sigmf-meta")).exists():
         path = pair
     is_pair = path.suffix.lower() in (".sigmf-meta", ".sigmf-data")
@@ -104,7 +105,11 @@ def _read(
         return _beside_format(sigmf_reader.read_pair(sidecar, selection, files), format, sidecar)
     if format is None and path.suffix.lower() in CONTAINERS:
         raise InputError(f"is not a {path.suffix} file inside: if it is raw IQ, give --format")
-    return _read_raw(file, _raw_type(path, format, head), [Extent(0, file_size(file))], selection)
+    sample_type, named = _raw_type(path, format, head), path.suffix.lower().removeprefix(".")
+    contents = _read_raw(file, sample_type, [Extent(0, file_size(file))], selection)
+    if RAW_FORMATS.get(named) not in (None, sample_type.name.partition("_")[0]):
+        contents.notes.append(f"its name says {named}, but it is read as --format {format}")
+    return contents
 
 
 def _read_container(
@@ -169,16 +174,3 @@ def _checked_rate(rate: float | None, name: str) -> float | None:
     if rate is not None and not (math.isfinite(rate) and 1e-3 <= rate <= 1e13):
         raise InputError(f"{name} of {rate:g} S/s is impossible: give the true --sample-rate")
     return None if rate is None else float(rate)
-
-
-def _require_one_cpi(recording: Recording) -> None:
-    radar = recording.radar
-    if recording.length is None:
-        return
-    first = int(radar.first_cpi() + 0.5)
-    if recording.length < first + radar.cpi_samples:
-        after = f" from sample {first}, by first_pulse" if first else ""
-        raise InputError(
-            f"is too short: {recording.length} samples, where one CPI of {radar.pulses} pulses "
-            f"needs {radar.cpi_samples}{after}; record for longer, or lower pulses in the profile"
-        )

@@ -11,9 +11,10 @@ from ..errors import InputError
 from ..radar import Radar
 from . import fitting
 from .contents import Contents
+from .pipe import Pipe
 from .segments import Segment, find_segments, time_at
 from .sigmf_metadata import STARTS_ON_CPI
-from .stored import read_buffer
+from .stored import StoredSamples, read_buffer
 
 _HEAD_SAMPLES = 2**20
 
@@ -76,6 +77,22 @@ class Recording:
     def frequency(self) -> float | None:
         """The tuned frequency at the start, where the file states one."""
         return self.segments[0].frequency
+
+    @property
+    def pipe(self) -> Pipe | None:
+        samples = self.contents.samples
+        return samples.pipe if isinstance(samples, StoredSamples) else None
+
+    def shortfall(self, length: int) -> str | None:
+        """Why so many samples hold no CPI of its radar, if it has one."""
+        radar = self._radar
+        if radar is None or length >= (first := int(radar.first_cpi() + 0.5)) + radar.cpi_samples:
+            return None
+        after = f" from sample {first}, by first_pulse" if first else ""
+        return (
+            f"is too short: {length} samples, where one CPI of {radar.pulses} pulses needs "
+            f"{radar.cpi_samples}{after}; record for longer, or lower pulses in the profile"
+        )
 
     def read_into(self, out: np.ndarray) -> int:
         """Fills a contiguous complex64 vector and returns the count: fewer only at the end."""

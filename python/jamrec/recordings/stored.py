@@ -11,6 +11,7 @@ from typing import IO, NamedTuple, cast
 import numpy as np
 
 from ..errors import InputError
+from .pipe import Pipe
 from .sample_types import CF32, SampleType
 
 MAX_CHANNELS = 4096
@@ -79,10 +80,10 @@ class StoredSamples:
         self.length = None if extents is None else self.starts[-1]
         self.spare_bytes = sum(size % self._group_bytes for _, size in extents or [])
         self._scratch = read_buffer(_SCRATCH_BYTES, np.uint8)
-        self._pipe_position = 0
+        self.pipe = Pipe(self._file) if extents is None else None
 
     def read(self, position: int, out: np.ndarray) -> int:
-        """Fills `out` from `position`. Only a pipe's end makes the count returned smaller."""
+        """Fills `out` from `position`. Only a pipe that ends or stalls gives fewer samples."""
         done = 0
         while done < len(out):
             base, index, stop = 0, position + done, len(out)
@@ -109,7 +110,7 @@ class StoredSamples:
             offset += (self._channel * self.block + within) * size
             return self._read_run(offset, out[: self.block - within])
         raw = self._scratch[: groups * self._group_bytes]
-        raw = raw[: self._fill(offset, raw) // self._group_bytes * self._group_bytes]
+        raw = raw[: self._fill(offset, raw, self._group_bytes) * self._group_bytes]
         ours = raw.view(f"V{self.block * size}")[self._channel :: self.channels].copy()
         self.sample_type.convert(ours.view(np.uint8), out[: len(ours) * self.block])
         return len(ours) * self.block
@@ -117,30 +118,21 @@ class StoredSamples:
     def _read_run(self, offset: int, out: np.ndarray) -> int:
         size = self.sample_type.size
         if self.sample_type == CF32:
-            return self._fill(offset, out.view(np.uint8)) // size
+            return self._fill(offset, out.view(np.uint8), size)
         count = min(len(out), _SCRATCH_BYTES // size)
-        count = self._fill(offset, self._scratch[: count * size]) // size
+        count = self._fill(offset, self._scratch[: count * size], size)
         self.sample_type.convert(self._scratch[: count * size], out[:count])
         return count
 
-    def _fill(self, offset: int, raw: np.ndarray) -> int:
+    def _fill(self, offset: int, raw: np.ndarray, unit: int) -> int:
+        """Returns how many pieces of `unit` bytes it has read."""
+        if self.pipe:
+            return self.pipe.fill(offset, raw, unit) // unit
         try:
-            if self.extents is not None:
-                self._file.seek(offset)
-            elif not self._skip_to(offset):
-                return 0
+            self._file.seek(offset)
             done = 0
             while done < len(raw) and (count := self._file.readinto(raw[done:].data)):
                 done += count
         except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             raise InputError(f"the archive is damaged ({error}): copy it again") from None
-        self._pipe_position = offset + done
-        return done
-
-    def _skip_to(self, offset: int) -> bool:
-        while self._pipe_position < offset:
-            skipped = self._file.read(min(offset - self._pipe_position, _SCRATCH_BYTES))
-            if not skipped:
-                return False
-            self._pipe_position += len(skipped)
-        return self._pipe_position == offset
+        return done // unit

@@ -8,7 +8,6 @@ from gnuradio import gr
 
 from ..blocks.chain import recognition_chain
 from ..blocks.source import recording_source
-from ..errors import InputError
 from ..recordings import Recording
 from ..records import printable
 from ..session import BackgroundChoice, Batch, ModelChoice
@@ -62,9 +61,3 @@ def replay_recording(
         flowgraph.wait()
 
     chain.raise_failure()
-    counts = chain.counts()
-    if recording.length is None and not counts["classified"]:
-        raise InputError(
-            f"the input ended after {counts['samples']} samples, and one CPI needs "
-            f"{recording.radar.cpi_samples}: send more, or lower pulses in the profile"
-        )

@@ -11,10 +11,11 @@ from ..labels import NONE, PULL_OFF_TYPES, tally
 from ..radar import Radar
 from ..records import Record
 from ..terminal import plain
-from ..verdict.flags import NEEDS_BACKGROUND
+from ..verdict.flags import NEEDS_BACKGROUND, SILENT
 
 _MOST_ROWS = 40
 _DOUBT = "the noise may be clutter, or the receiver's filter or gain curve: see `jamrec calibrate`"
+_UNSETTLED = "no jamming named, but the noise may be jamming: `jamrec calibrate` would settle it"
 _ROW = "  {:>12}  {:>12}  {:>7}  {:<9}  {:>10}  {:>8}"
 
 
@@ -80,8 +81,10 @@ class Timeline:
             self._bar = None
         if self._rows > _MOST_ROWS:
             self._print(f"  and {self._rows - _MOST_ROWS:,} more; --json gives them all")
-        elif self._labels and set(self._labels) == {NONE}:
-            self._print("  no jamming found")
+        elif self._flags[SILENT] == self._labels.total() > 0:
+            self._print("  no signal: every sample is zero or not a number")
+        elif set(self._labels) == {NONE}:
+            self._print(f"  {_UNSETTLED if self._flags[NEEDS_BACKGROUND] else 'no jamming found'}")
         count = f"{record['classified']:,} CPI{'' if record['classified'] == 1 else 's'}"
         self._print(f"  {count}: {tally(self._labels)}")
         notes = {

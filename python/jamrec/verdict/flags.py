@@ -8,6 +8,7 @@ from .. import views
 
 NON_FINITE = "non_finite"
 CLIPPED = "clipped"
+COARSE = "coarse"
 SILENT = "silent"
 OUTSIDE_MODEL = "outside_model"
 NEEDS_BACKGROUND = "needs_background"
@@ -19,7 +20,17 @@ BELOW_BACKGROUND = "below_background"
 # Noise alone puts a few samples on the largest code of a well-driven converter.
 MIN_CLIPPED_FRACTION = 1e-3
 
-_NON_FINITE, _CLIPPED, _POWER = map(views.LEVELS.index, ("non_finite", "clipped", "power"))
+# With so few codes in use, the largest is common although nothing clips.
+MOST_COARSE_CODES = 12
+
+_NON_FINITE, _CLIPPED, _POWER, _CODES = map(
+    views.LEVELS.index, ("non_finite", "clipped", "power", "codes")
+)
+
+
+def _is_saturated(levels: Sequence[float]) -> bool:
+    """Two codes may be the rails or the middle pair: only their size tells. Full scale is 1."""
+    return levels[_CLIPPED] > 0.9 and levels[_POWER] > 1e-3
 
 
 def input_flags(levels: Sequence[float]) -> list[str]:
@@ -29,6 +40,8 @@ def input_flags(levels: Sequence[float]) -> list[str]:
         flags.append(NON_FINITE)
     if not levels[_POWER] > 0:
         flags.append(SILENT)
+    elif levels[_CODES] <= MOST_COARSE_CODES and not _is_saturated(levels):
+        flags.append(COARSE)
     elif levels[_CLIPPED] >= MIN_CLIPPED_FRACTION:
         flags.append(CLIPPED)
     return flags

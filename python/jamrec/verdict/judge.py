@@ -29,9 +29,11 @@ from .settings import HEADS, Calibration
 MAX_FM_KURTOSIS = 1.5
 # With no background, a floor that steps up this much may be white jamming or just more gain.
 FLOOR_STEP = 4.0
+# Rounded to so few codes, the receiver's own noise has the even envelope of noise FM.
+MOST_MISLEADING_CODES = 8
 
-_FLOOR, _KURTOSIS, _NON_FINITE, _BACKGROUND = map(
-    views.LEVELS.index, ("floor", "kurtosis", "non_finite", "background")
+_FLOOR, _KURTOSIS, _NON_FINITE, _BACKGROUND, _CODES = map(
+    views.LEVELS.index, ("floor", "kurtosis", "non_finite", "background", "codes")
 )
 
 
@@ -82,6 +84,9 @@ class Judge:
         for row, decision in enumerate(self._decide(outputs)):
             raised = flags.input_flags(levels[row]) + self._standing_flags
             tones.revise(decision, levels[row])
+            misleading = flags.COARSE in raised and levels[row][_CODES] <= MOST_MISLEADING_CODES
+            if misleading and decision.label in NOISE_TYPES:
+                decision.label, decision.confidence, decision.firm = NONE, 0.5, False
             if flags.SILENT in raised:
                 decision = self._silence()
             elif self._comparison:
