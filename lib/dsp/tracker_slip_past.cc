@@ -69,7 +69,11 @@ Bend try_bend(Tracks& tracks, const Track& track, int count, int usable) {
     const bool turns = std::abs(change) < geometry.min_pull_rate() / 2 +
                                               geometry.closing_doubt * std::abs(turn) +
                                               geometry.coupling * std::abs(swerve);
-    if (!moves || mirrored || turns || is_usual(tracks, track, before, count) ||
+    // The past may be what glinted, so a good clock is a witness too. A false return beats with its
+    // echo at first.
+    const double unexplained = std::abs(geometry.unexplained(after.slope)) * after.span;
+    const bool glints = std::min(slipped, unexplained) < track.glint_cells(count * 2 / 3);
+    if (!moves || mirrored || turns || glints || is_usual(tracks, track, before, count) ||
         is_artefact(tracks, track)) {
         return none;
     }

@@ -44,7 +44,8 @@ bool contradicts(const Tracks& tracks, const Steady& suspect, const Steady& witn
     if (!on_trial(track) || rate < geometry.min_pull_rate() + doubt ||
         rate > geometry.max_pull_rate() ||
         rate < 6 * (suspect.slip.slope_error + witness.slip.slope_error) ||
-        rate * suspect.slip.span < convincing_cells(rate)) {
+        rate * suspect.slip.span <
+            std::max(convincing_cells(rate), track.glint_cells(track.slip.size() * 2 / 3))) {
         return false;
     }
     // Simple simulators leave ranges alone, or to the drift of a clock.

@@ -81,7 +81,7 @@ Track* parting_in_range(const Geometry& geometry, const Pair& pair, Track& elder
     }
     const Turn turn = elder_turn(elder.range, range);
     Track* pulled = false_of(elder, younger, turn);
-    if (!pulled ||
+    if (!pulled || range.travel() < pulled->glint_cells(count) ||
         !together(pair.doppler, count, met_at(range), geometry.closing != 0 ? 1.0 : 0.5)) {
         return nullptr;
     }

@@ -15,6 +15,7 @@ constexpr int sure_misses = 16, max_misses = 48;
 constexpr int max_false_misses = 200;
 //! Too far over the detection threshold to have faded in.
 constexpr double sudden_db = 22;
+constexpr double steady_db = 0.3, glint_cells_per_db = 5, max_glint_cells = 6;
 
 //! Returns the innovation. The gains are a least-squares line's until they reach their floor.
 double filter(Axis& axis, double measured, double period, double time, double elapsed, int hits) {
@@ -63,6 +64,21 @@ double Track::strength_db() const {
     // The pulses that stay in one range cell add up in amplitude; a Doppler ramp spreads power.
     const double cells = range.rate / 2.5, bins = doppler.rate / 3;
     return level_db + 10 * std::log10((1 + cells * cells) * std::hypot(1, bins));
+}
+
+double Track::glint_cells(int count) const {
+    count = std::min(count, levels.size());
+    const int first = levels.size() - count, parts = std::clamp(count / 4, 1, 6);
+    double least = INFINITY, most = -INFINITY, noise = 0;
+    for (int index = 0; index < parts; ++index) {
+        const Line part =
+            levels.fit(first + index * count / parts, first + (index + 1) * count / parts);
+        least = std::min(least, part.value);
+        most = std::max(most, part.value);
+        noise += part.rms / parts;
+    }
+    const double fading_db = most - least - 3 * noise / std::sqrt(double(count) / parts);
+    return std::clamp(glint_cells_per_db * (fading_db - steady_db), 0.0, max_glint_cells);
 }
 
 void Tracks::update(double time, const std::vector<Plot>& returns) {
@@ -172,6 +188,7 @@ void Tracks::hit(Track& track, const Plot& found) {
     track.doppler_travel +=
         d_geometry.closing * elapsed * (doppler_before + track.doppler.position) / 2;
     track.slip.push(d_now, track.range.history.latest() - track.doppler_travel);
+    track.levels.push(d_now, found.level_db);
     const int memory = std::min(hits, 8);
     track.level_db += (found.level_db - track.level_db) / memory;
     track.contrast_db += (found.contrast_db - track.contrast_db) / memory;
@@ -192,6 +209,7 @@ void Tracks::start(const Plot& found) {
     track.range.history.push(d_now, found.range);
     track.doppler.history.push(d_now, found.doppler);
     track.slip.push(d_now, found.range);
+    track.levels.push(d_now, found.level_db);
     track.level_db = found.level_db;
     track.contrast_db = found.contrast_db;
     track.hits = 1;

@@ -96,7 +96,8 @@ struct Pull {
 struct Track {
     std::int64_t id = 0;
     Axis range, doppler;
-    Series slip; //!< range less the distance that Doppler accounts for: a line, if it is real
+    Series slip;   //!< range less the distance that Doppler accounts for: a line, if it is real
+    Series levels; //!< in decibels
     double doppler_travel = 0;
     double born = 0, last_hit = 0;
     double whole_since = 0;               //!< when it was last eclipsed
@@ -112,6 +113,9 @@ struct Track {
     bool solid() const { return hits >= min_baseline && hit_rate > 0.3 && jitter < max_jitter; }
     //! A false return stands 3 dB over an echo that could be tracked.
     bool could_be_false() const { return contrast_db > 16; }
+    //! How far beating scatterers may have moved it over its last `count` measurements. They make
+    //! the level swell and sink as well, which a repeater's does not.
+    double glint_cells(int count) const;
     //! The level that it would have were it not smeared over the cells that it crosses in a CPI.
     double strength_db() const;
     double range_at(double time) const { return range.position + range.rate * (time - last_hit); }

@@ -370,3 +370,13 @@ def test_bad_returns_are_ignored_or_refused():
     assert not tracker.update(junk, np.arange(50) * RADAR.cpi_samples)[:, 0].any()
     with pytest.raises(ValueError, match="one start for each"):
         tracker.update(junk, np.arange(3))
+
+
+@pytest.mark.parametrize("swell_cpis", [None, 60], ids=["CPI to CPI", "slowly"])
+def test_a_false_return_that_fluctuates_is_still_named(swell_cpis):
+    echo = target()
+    false = pulled(RADAR, echo, START, *PULLS[RGPO], jsr_db=15)
+    turns = np.arange(CPIS) / swell_cpis if swell_cpis else np.random.default_rng(0).random(CPIS)
+    false.level_db += 3 * np.sin(2 * np.pi * turns)
+    found, _ = track([echo, false])
+    assert (found[85:, 0] == RGPO).all()
