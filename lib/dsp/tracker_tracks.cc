@@ -15,7 +15,7 @@ constexpr int sure_misses = 16, max_misses = 48;
 constexpr int max_false_misses = 200;
 //! Too far over the detection threshold to have faded in.
 constexpr double sudden_db = 22;
-constexpr double steady_db = 0.3, glint_cells_per_db = 5, max_glint_cells = 6;
+constexpr double steady_db = 0.3, glint_cells_per_db = 5, max_glint_cells = 3;
 
 //! Returns the innovation. The gains are a least-squares line's until they reach their floor.
 double filter(Axis& axis, double measured, double period, double time, double elapsed, int hits) {

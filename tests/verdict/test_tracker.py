@@ -379,4 +379,5 @@ def test_a_false_return_that_fluctuates_is_still_named(swell_cpis):
     turns = np.arange(CPIS) / swell_cpis if swell_cpis else np.random.default_rng(0).random(CPIS)
     false.level_db += 3 * np.sin(2 * np.pi * turns)
     found, _ = track([echo, false])
-    assert (found[85:, 0] == RGPO).all()
+    four_cells_out = np.argmax(false.range_m - echo.range_m > 4 * CELL_M)
+    assert (found[four_cells_out + 12 :, 0] == RGPO).all()
