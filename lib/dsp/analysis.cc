@@ -85,7 +85,8 @@ void Analysis::run(const cf32* cpi, const Layout& layout, float* item) {
                              double(doppler.lobe),
                              map.tones * scan.power,
                              double(has_background),
-                             double(scan.codes)};
+                             double(scan.codes),
+                             scan.span};
     std::copy(std::begin(levels), std::end(levels), item + layout.offset("levels"));
 
     float* spectrum = item + layout.offset("spectrum");

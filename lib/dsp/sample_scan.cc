@@ -103,6 +103,7 @@ bool SampleScan::scan(const cf32* cpi) {
     };
     const auto i = std::max_element(d_chunks.begin(), d_chunks.end(), narrower) - d_chunks.begin();
     codes = count_codes(x + edge(i), edge(i + 1) - edge(i));
+    span = d_chunks[i].most - d_chunks[i].least;
     return true;
 }
 

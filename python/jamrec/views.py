@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 FORMATS = ("cpi", "paper")
 LEVELS = (
     *("non_finite", "clipped", "power", "floor", "diffuse", "kurtosis", "dc", "taper", "tones"),
-    *("background", "codes"),
+    *("background", "codes", "span"),
 )
 
 

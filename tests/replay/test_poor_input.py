@@ -37,9 +37,24 @@ def test_a_converter_at_low_gain_is_neither_jammed_nor_clipped(replay, rms, name
     assert all(label == "none" and "coarse" in flags for label, flags in found)
 
 
-def test_a_saturated_converter_is_clipped(replay):
-    found = verdicts(replay("a.cs8", np.where(NOISE > 0, 127, -128).astype("i1"), "--json"))
-    assert {tuple(flags) for _, flags in found} == {("clipped",)}
+def noise_fm(amplitude):
+    return (amplitude * np.exp(0.3j * NOISE[::2].cumsum())).astype("c8").view("f4")
+
+
+@pytest.mark.parametrize("blanked", [0, 200])
+def test_a_converter_that_jamming_saturates_is_clipped(replay, blanked):
+    parts = noise_fm(1e5).clip(-128, 127) * (np.arange(len(NOISE)) % 2000 >= blanked)
+    found = verdicts(replay("a.cs8", parts.astype("i1"), "--json"))
+    assert all(label == "SN" and "clipped" in flags for label, flags in found)
+
+
+def test_narrow_noise_is_named_in_few_codes_too(replay):
+    found = verdicts(replay("a.cs8", np.rint(noise_fm(2)).astype("i1"), "--json"))
+    assert all(label == "SN" and "coarse" in flags for label, flags in found)
+
+
+def test_a_withheld_label_is_no_all_clear(replay):
+    assert "jamrec calibrate" in replay("a.cu8", np.rint(0.3 * NOISE + 127.5).astype("u1")).out
 
 
 def test_a_floor_that_rises_is_no_all_clear(replay):

@@ -75,7 +75,8 @@ def labelled_cpis(recording: Recording) -> list[LabelledCpi]:
     starts = []
     for first, stop, radar in stretches(recording):
         offsets = make_frames(radar, (stop - first) // radar.cpi_samples)["sample_start"] + first
-        starts += offsets[offsets + radar.cpi_samples <= stop + 1].tolist()
+        spare = stop == recording.length  # The last CPI of a file can be one sample short.
+        starts += offsets[offsets + radar.cpi_samples <= stop + spare].tolist()
     by_label = collections.defaultdict(list)
     for span in labelled_spans(recording):
         by_label[span.label.casefold()].append(span)

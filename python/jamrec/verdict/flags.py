@@ -22,15 +22,12 @@ MIN_CLIPPED_FRACTION = 1e-3
 
 # With so few codes in use, the largest is common although nothing clips.
 MOST_COARSE_CODES = 12
+# A saturated converter uses few codes too, but they lie at ±1, or ±1/16 for 12 bits in 16.
+WIDEST_COARSE_SPAN = 0.1
 
-_NON_FINITE, _CLIPPED, _POWER, _CODES = map(
-    views.LEVELS.index, ("non_finite", "clipped", "power", "codes")
+_NON_FINITE, _CLIPPED, _POWER, _CODES, _SPAN = map(
+    views.LEVELS.index, ("non_finite", "clipped", "power", "codes", "span")
 )
-
-
-def _is_saturated(levels: Sequence[float]) -> bool:
-    """Two codes may be the rails or the middle pair: only their size tells. Full scale is 1."""
-    return levels[_CLIPPED] > 0.9 and levels[_POWER] > 1e-3
 
 
 def input_flags(levels: Sequence[float]) -> list[str]:
@@ -40,7 +37,7 @@ def input_flags(levels: Sequence[float]) -> list[str]:
         flags.append(NON_FINITE)
     if not levels[_POWER] > 0:
         flags.append(SILENT)
-    elif levels[_CODES] <= MOST_COARSE_CODES and not _is_saturated(levels):
+    elif levels[_CODES] <= MOST_COARSE_CODES and levels[_SPAN] < WIDEST_COARSE_SPAN:
         flags.append(COARSE)
     elif levels[_CLIPPED] >= MIN_CLIPPED_FRACTION:
         flags.append(CLIPPED)

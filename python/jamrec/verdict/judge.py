@@ -15,7 +15,7 @@ from ..labels import NOISE_TYPES, NONE, PULL_OFF_TYPES
 from ..model.validity import outside
 from ..radar import Radar
 from ..records import Record
-from . import flags, tones
+from . import flags, rounding, tones
 from .background import Background
 from .comparison import Comparison
 from .decision import Decider, Decision
@@ -29,11 +29,9 @@ from .settings import HEADS, Calibration
 MAX_FM_KURTOSIS = 1.5
 # With no background, a floor that steps up this much may be white jamming or just more gain.
 FLOOR_STEP = 4.0
-# Rounded to so few codes, the receiver's own noise has the even envelope of noise FM.
-MOST_MISLEADING_CODES = 8
 
-_FLOOR, _KURTOSIS, _NON_FINITE, _BACKGROUND, _CODES = map(
-    views.LEVELS.index, ("floor", "kurtosis", "non_finite", "background", "codes")
+_FLOOR, _KURTOSIS, _NON_FINITE, _BACKGROUND = map(
+    views.LEVELS.index, ("floor", "kurtosis", "non_finite", "background")
 )
 
 
@@ -84,14 +82,14 @@ class Judge:
         for row, decision in enumerate(self._decide(outputs)):
             raised = flags.input_flags(levels[row]) + self._standing_flags
             tones.revise(decision, levels[row])
-            misleading = flags.COARSE in raised and levels[row][_CODES] <= MOST_MISLEADING_CODES
-            if misleading and decision.label in NOISE_TYPES:
-                decision.label, decision.confidence, decision.firm = NONE, 0.5, False
+            withheld = flags.COARSE in raised and rounding.revise(
+                decision, levels[row], self._layout.field(items[row], "spectrum")
+            )
             if flags.SILENT in raised:
                 decision = self._silence()
             elif self._comparison:
                 raised += self._comparison.revise(decision, rises[row], returns[row])
-            elif self._needs_background(decision, levels[row]):
+            elif self._needs_background(decision, levels[row]) or withheld:
                 raised.append(flags.NEEDS_BACKGROUND)
             pull_off = None
             if flags.SILENT not in raised:
