@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from ..errors import InputError
+from ..verdict.settings import VOTES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     judging.add_argument("--background", metavar="FILE", help="from `jamrec calibrate`")
     judging.add_argument(
         "--vote",
-        choices=["majority", "weighted"],
+        choices=VOTES,
         help="the paper's vote or the calibrated one (default: the model's choice)",
     )
     results = parser.add_argument_group("results")

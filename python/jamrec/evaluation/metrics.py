@@ -1,14 +1,14 @@
 """The paper's five metrics, and shares with their confidence intervals."""
 
 import collections
-import math
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from scipy import stats
 
 Figures = dict[str, Any]
-_Z_95 = 1.959964
+_RESAMPLINGS = 500
 
 
 def share(flags: Iterable[bool]) -> Figures:
@@ -17,9 +17,7 @@ def share(flags: Iterable[bool]) -> Figures:
     count, total = sum(values), len(values)
     if not total:
         return {"count": 0, "of": 0, "rate": None, "interval": [0.0, 1.0]}
-    centre = (count + _Z_95**2 / 2) / (total + _Z_95**2)
-    half = _Z_95 * math.sqrt(count * (total - count) / total + _Z_95**2 / 4) / (total + _Z_95**2)
-    interval = [max(centre - half, 0.0), min(centre + half, 1.0)]
+    interval = list(map(float, stats.binomtest(count, total).proportion_ci(method="wilson")))
     return {"count": count, "of": total, "rate": count / total, "interval": interval}
 
 
@@ -53,11 +51,11 @@ def five_metrics(matrix: np.ndarray) -> dict[str, float]:
     }
 
 
-def five_metric_intervals(matrix: np.ndarray, draws: int = 500) -> dict[str, list[float]]:
+def five_metric_intervals(matrix: np.ndarray) -> dict[str, list[float]]:
     """95% intervals, by resampling each true class."""
     rng, true = np.random.default_rng(0), matrix.sum(axis=1)
     odds = matrix / np.maximum(true, 1)[:, None]
-    samples = [five_metrics(rng.multinomial(true, odds)) for _ in range(draws)]
+    samples = [five_metrics(rng.multinomial(true, odds)) for _ in range(_RESAMPLINGS)]
     return {
         name: np.quantile([s[name] for s in samples], (0.025, 0.975)).tolist()
         for name in samples[0]

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .mdfnet import MDFNet
 
 _MIN_CALLS = 5
+_MIN_SECONDS = 0.5
 
 
 def parameter_count(network: MDFNet) -> int:
@@ -31,13 +32,13 @@ def multiply_adds(network: MDFNet) -> int:
     return counter.get_total_flops() // 2
 
 
-def milliseconds_per_cpi(classifier: Classifier, batch: int, seconds: float = 0.5) -> float:
+def milliseconds_per_cpi(classifier: Classifier, batch: int) -> float:
     """The median, with every anchor used: one core's time on a CPU, the clock's on a GPU."""
     clock = time.thread_time if classifier.device == "cpu" else time.perf_counter
     items = np.ones((batch, classifier.layout.size), np.float32)
     classifier(items)
     times: list[float] = []
-    while len(times) < _MIN_CALLS or sum(times) < seconds:
+    while len(times) < _MIN_CALLS or sum(times) < _MIN_SECONDS:
         start = clock()
         classifier(items)
         times.append(clock() - start)

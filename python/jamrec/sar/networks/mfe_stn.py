@@ -12,14 +12,14 @@ from .layers import conv_unit
 class SpatialTransformer(nn.Module):
     """Predicts an affine map from the image and resamples the image by it (equations 16 to 19)."""
 
-    def __init__(self, side: int, channels: int = 3) -> None:
+    def __init__(self, side: int) -> None:
         super().__init__()
         head = nn.Linear(384, 6)
         # With a zero head the map starts as the identity.
         nn.init.zeros_(head.weight)
         nn.init.zeros_(head.bias)
         self.localise = nn.Sequential(
-            conv_unit(channels, 16, 5, stride=2),
+            conv_unit(3, 16, 5, stride=2),
             conv_unit(16, 32, stride=2),
             conv_unit(32, 32, stride=2),
             nn.Flatten(),
