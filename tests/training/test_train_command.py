@@ -22,7 +22,7 @@ from gnuradio.jamrec.simulation import draw
 from gnuradio.jamrec.simulation.radars import barker
 from gnuradio.jamrec.training import trainer
 from gnuradio.jamrec.training.fine_tuning import held_out
-from gnuradio.jamrec.training.plan import specialised
+from gnuradio.jamrec.training.plan import paper, specialised
 from gnuradio.jamrec.training.stream import RowStream
 from gnuradio.jamrec.training.supply import Resources, Supply
 
@@ -169,3 +169,12 @@ def test_the_papers_tables_come_from_one_command():
     assert {"MDFNet", "without ADF", "without DMFF", "paper's views"} < set(variants)
     assert len(list(results.glob("*.png"))) == 3
     assert main(["reproduce", *tiny]) == 2
+
+
+def test_fixed_examples_may_outgrow_the_pool_of_an_endless_run(monkeypatch):
+    monkeypatch.setattr("gnuradio.jamrec.training.supply._CPU_POOL_BYTES", 10**6)
+    plan = paper(0).replace(examples=100)
+    with contextlib.closing(Supply(plan, Resources(1), torch.device("cpu"), made=0)) as supply:
+        assert len(supply.pool.rows) == 100
+    with pytest.raises(jamrec.InputError, match="--pool-gb"):
+        Supply(plan, Resources(1, 10**6), torch.device("cpu"), made=0)

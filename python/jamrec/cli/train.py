@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("machine").add_argument
     add("--device", default="auto", help="auto, cpu, cuda or cuda:N")
     add("--workers", type=count, help="processes that make examples")
-    add("--pool-gb", type=positive, help="memory for examples; default: 70%% of a GPU's, or 2 GB")
+    add("--pool-gb", type=positive, help="memory for examples; the default suits the machine")
     add("--cache", type=Path, metavar="DIR", help="keep the examples here, for later runs")
     add("--no-graphs", action="store_true", help="do not record the step as a CUDA graph")
 

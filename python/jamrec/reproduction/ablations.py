@@ -41,7 +41,8 @@ def ablations(
     recipe: Recipe, examples: int, test_cpis: int, resources: Resources, device: torch.device
 ) -> dict[str, Figures]:
     results: dict[str, Figures] = {}
-    for variants in (_OUR_VIEWS, _PAPER_VIEWS):
+    # The larger examples first: if they do not fit, no training is wasted.
+    for variants in (_PAPER_VIEWS, _OUR_VIEWS):
         validation_cpis = max(round(_VALIDATION_SHARE * test_cpis), 1)
         plan = Plan(
             architecture=next(iter(variants.values())),
@@ -54,7 +55,7 @@ def ablations(
             data="simulated: the RAJ benchmark",
             examples=examples,
         )
-        results |= dict(_trained(variants, plan, resources, device))
+        results = dict(_trained(variants, plan, resources, device)) | results
     return results
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 import time
 from collections.abc import Iterable
 from concurrent.futures.process import BrokenProcessPool
@@ -122,10 +123,15 @@ class Supply:
         training = self._resources.order(plan.training, plan.format, self._indices())
         return RowStream([*before, training], plan.format.width, self._resources.workers)
 
+    def _usual_budget(self, device: torch.device) -> int:
+        if device.type == "cuda":
+            return int(_GPU_MEMORY_SHARE * torch.cuda.mem_get_info(device)[0])
+        if self._plan.examples:  # which take no more than they need
+            return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // (2 * team.size())
+        return _CPU_POOL_BYTES
+
     def _capacity(self, device: torch.device) -> int:
-        budget = self._resources.pool_bytes or _CPU_POOL_BYTES
-        if device.type == "cuda" and self._resources.pool_bytes is None:
-            budget = int(_GPU_MEMORY_SHARE * torch.cuda.mem_get_info(device)[0])
+        budget = self._resources.pool_bytes or self._usual_budget(device)
         row_bytes = 2 * self._plan.format.width
         if not self._plan.examples:
             return max(budget // row_bytes, 1)
