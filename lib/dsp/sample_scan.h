@@ -15,7 +15,7 @@ public:
     int non_finite = 0;
     double clipped = 0; //!< share of the I and Q values that sit at an extreme that recurs
     int codes = 0;      //!< different I and Q values in the loudest stretch, counted up to 16
-    double span = 0;    //!< from the least of those to the greatest
+    double span = 0;    //!< from the least of those to the greatest, zero included
     double power = 0;
     std::complex<double> dc;
     std::vector<float> pulse_powers; //!< relative to `power`

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import difflib
-import json
 import os
 import re
 import tomllib
@@ -77,7 +76,7 @@ def save_profile(radar: Radar, path: str | os.PathLike[str], overwrite: bool = F
 
 def _toml_value(value: str | float) -> str:
     if isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False)
+        return '"' + re.sub(r'["\\\x00-\x1f\x7f]', lambda c: f"\\u{ord(c[0]):04x}", value) + '"'
     if isinstance(value, int) or value == 0 or 0.1 <= abs(value) < 1e4:
         return repr(value)
     return np.format_float_scientific(value, trim="-", exp_digits=1).replace("+", "")

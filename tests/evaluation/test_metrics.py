@@ -9,15 +9,15 @@ from gnuradio.jamrec.evaluation.breakdown import error_breakdown
 from gnuradio.jamrec.evaluation.trials import Outcome, twelve_way_choice
 from gnuradio.jamrec.evaluation.workers import parallel_map
 from gnuradio.jamrec.labels import TYPES
+from scipy import stats
 
 
-@pytest.mark.parametrize(
-    ("count", "total", "interval"), [(0, 50, [0, 0.0713]), (7, 20, [0.1812, 0.5671])]
-)
-def test_a_share_has_wilsons_interval(count, total, interval):
+@pytest.mark.parametrize(("count", "total"), [(0, 50), (7, 20), (400, 400)])
+def test_a_share_has_wilsons_interval(count, total):
     share = metrics.share(index < count for index in range(total))
+    expected = stats.binomtest(count, total).proportion_ci(method="wilson")
     assert share["rate"] == count / total
-    assert share["interval"] == pytest.approx(interval, abs=1e-4)
+    assert share["interval"] == pytest.approx([expected.low, expected.high], abs=1e-6)
 
 
 def test_the_five_metrics():

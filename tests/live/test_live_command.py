@@ -41,14 +41,14 @@ def test_a_signal_closes_the_spell_and_ends_cleanly(number):
     assert end["classified"] + end["skipped"] == end["samples"] // DEMO_RADAR.cpi_samples
 
 
-def test_a_silent_radio_trips_the_watchdog(capfd):
+def test_a_silent_radio_gets_heartbeats_and_then_the_watchdog(capfd):
     with zmq.Context() as context, context.socket(zmq.PUB) as silent:
         port = str(silent.bind_to_random_port("tcp://127.0.0.1"))
-        options = ["--radar", PROFILE, "--iq-stream", port, "--watchdog", "0.3", "--json"]
+        options = ["--radar", PROFILE, "--iq-stream", port, "--watchdog", "1.6", "--json"]
         assert main(["live", *options]) == 1
     output, errors = capfd.readouterr()
     kinds = [record["type"] for record in parse(output)]
-    assert (kinds[0], kinds[-2:]) == ("start", ["error", "end"])
+    assert (kinds[:2], kinds[-2:]) == (["start", "heartbeat"], ["error", "end"])
     assert errors.startswith("jamrec: no samples from the IQ stream")
     assert errors.count("\n") == 1
 
@@ -100,5 +100,5 @@ def test_a_short_soak_accounts_for_every_cpi():
     # The chain's queues hold about 2 s of this radar, so a shorter run would skip nothing.
     command = [sys.executable, ROOT / "benchmarks/soak.py", "--seconds", "5"]
     result = json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout)
-    assert set(result["faults"]) <= {"the radio was held up"}  # which goes by the clock
+    assert result["faults"] == []
     assert min(result["counts"][fate] for fate in ("classified", "skipped", "lost")) > 0

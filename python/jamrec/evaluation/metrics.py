@@ -1,13 +1,14 @@
 """The paper's five metrics, and shares with their confidence intervals."""
 
 import collections
+import math
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
 Figures = dict[str, Any]
+_Z_95 = 1.959964
 _RESAMPLINGS = 500
 
 
@@ -17,7 +18,9 @@ def share(flags: Iterable[bool]) -> Figures:
     count, total = sum(values), len(values)
     if not total:
         return {"count": 0, "of": 0, "rate": None, "interval": [0.0, 1.0]}
-    interval = list(map(float, stats.binomtest(count, total).proportion_ci(method="wilson")))
+    centre = (count + _Z_95**2 / 2) / (total + _Z_95**2)
+    half = _Z_95 * math.sqrt(count * (total - count) / total + _Z_95**2 / 4) / (total + _Z_95**2)
+    interval = [max(centre - half, 0.0), min(centre + half, 1.0)]
     return {"count": count, "of": total, "rate": count / total, "interval": interval}
 
 

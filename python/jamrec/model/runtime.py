@@ -17,8 +17,12 @@ INPUT_NAME = "input"
 
 
 def require_training_extra(purpose: str, **more: str) -> None:
-    """Before hours of work, and not at the export that ends them. `more` are module=package."""
-    packages = {"torch": "torch", "onnx": "onnx", **more}
+    """Before hours of work, and not at the export that ends them."""
+    require(purpose, torch="torch", onnx="onnx", **more)
+
+
+def require(purpose: str, **packages: str) -> None:
+    """`packages` maps a module's name to the name that pip knows."""
     missing = [name for module, name in packages.items() if not importlib.util.find_spec(module)]
     if missing:
         raise InputError(f"{purpose} needs more packages: pip install {' '.join(missing)}")

@@ -95,7 +95,7 @@ class Recording:
         )
 
     def read_into(self, out: np.ndarray) -> int:
-        """Fills a contiguous complex64 vector and returns the count: fewer only at the end."""
+        """Fills a contiguous complex64 vector. The count falls short at the end or a stall."""
         if out.dtype != np.complex64 or out.ndim != 1 or not out.flags.c_contiguous:
             raise ValueError("read_into needs a contiguous complex64 vector")
         if self._limit is not None:

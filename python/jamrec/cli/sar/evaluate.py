@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from ...errors import InputError
-from ...model.runtime import pick_device, require_training_extra
+from ...model.runtime import pick_device, require
 from ...sar.experiments.table import Table
 from ...sar.screener import Screener
 from ..quantities import positive
@@ -34,9 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _tables(name: str, args: argparse.Namespace) -> Iterator[Table]:
     if name == "similarity":
-        require_training_extra(name, pywt="PyWavelets")
+        require(name, torch="torch", pywt="PyWavelets")
     elif name in ("paper", "controlled"):
-        require_training_extra(name, sklearn="scikit-learn")
+        require(name, torch="torch", sklearn="scikit-learn")
     tables = import_module(f"...sar.experiments.{name}", __package__).tables
     if name == "model":
         return tables(args.data, Screener(args.model), workers(args))

@@ -60,7 +60,7 @@ def add_bench_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_data_argument(parser)
     add("--device", default="auto", help="auto, cpu, cuda or cuda:N")
-    add("--workers", type=whole_number(1), help="processes that make chips; default: one a core")
+    add("--workers", type=whole_number(0), help="processes that make chips; default: one a core")
 
 
 def workers(args: argparse.Namespace) -> int:
